@@ -1,0 +1,38 @@
+"""The `faqbot` command. Each module here adds its `commands`, and imports the library late."""
+
+import logging
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from faqbot.errors import FaqbotError
+
+BAD_INPUT = 2
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="A self-hosted FAQ bot.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        if commands := getattr(import_module(f"{__name__}.{module.name}"), "commands", None):
+            app.add_typer(commands)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding="utf-8", errors="replace")
+    logging.basicConfig(format="%(levelname)s: %(message)s")
+    try:
+        build_app()(prog_name="faqbot")
+    except FaqbotError as error:
+        print(f"faqbot: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,12 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+HERE = Path()
+
+BotPath = Annotated[Path, typer.Option("--bot", help="A bot folder, or one intents file.")]
+Backend = Annotated[str | None, typer.Option(help="hybrid, svm, nb or dnn.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]

@@ -1,0 +1,37 @@
+"""The one error that faqbot raises for anything its user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib.util import find_spec
+from pathlib import Path
+
+
+class FaqbotError(Exception):
+    """`message` gives the cause and the remedy; `file` and `line` say where."""
+
+    def __init__(self, message: str, file: Path | str | None = None, line: int | None = None):
+        super().__init__(message, file, line)
+        self.message, self.file, self.line = message, file, line
+
+    def __str__(self) -> str:
+        return located(self.message, self.file, self.line)
+
+
+def located(message: str, file: Path | str | None, line: int | None) -> str:
+    if file is None:
+        return message
+    return f"{file}, line {line}: {message}" if line else f"{file}: {message}"
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, naming the nearest known word; empty if none is near."""
+    nearest = get_close_matches(wrong.casefold(), list(known), n=1)
+    return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def require_extra(extra: str, module: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise FaqbotError(
+            f'{purpose} needs the "{extra}" extra. '
+            f'In a clone of faqbot, run: pip install ".[{extra}]"'
+        )
