@@ -1,0 +1,47 @@
+"""What a language file states. Word lists are written as people write, between spaces."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from faqbot.settings.language import LanguageSettings
+
+# Takes a token and the protected words, at which it stops when it uncovers one.
+Stemmer = Callable[[str, frozenset[str]], str]
+
+
+@dataclass(frozen=True)
+class Signs:
+    """How to tell a language from the others in one script."""
+
+    script: str
+    words: str = ""  # common words
+    spelling: str = ""  # a pattern found in its words, and seldom in those of its neighbours
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    signs: tuple[Signs, ...] = ()
+
+    # Normalising, in this order, one space-separated word at a time.
+    prepare: Callable[[str], str] | None = None
+    folds: Mapping[str, str] = field(default_factory=dict)  # letter: replacement
+    rewrites: tuple[tuple[str, str], ...] = ()  # pattern, replacement
+    spellings: Mapping[str, str] = field(default_factory=dict)  # token: the tokens it stands for
+
+    stop_words: str = ""
+    negations: str = ""
+    question_words: str = ""
+    number_words: str = ""
+    stemmer: Callable[[LanguageSettings], Stemmer | None] = lambda settings: None
+
+    abbreviations: str = ""  # a dot after these ends no sentence
+
+    # Typing errors.
+    keyboard: tuple[str, ...] = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+    misspellings: tuple[tuple[str, str], ...] = ()  # pattern, replacement
+
+
+def base_code(language: str) -> str:
+    """`pt` for `pt-BR` and `PT_br`."""
+    return language.replace("_", "-").partition("-")[0].strip().lower()

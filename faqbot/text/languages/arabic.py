@@ -1,0 +1,79 @@
+from faqbot.text.language import Language, Signs
+from faqbot.text.languages.arabic_stemmers import chosen_stemmer
+
+
+def _with_pyarabic(text: str) -> str:
+    # Its other folds are wrong for matching: they turn ى into ا, and أ into ء.
+    from pyarabic import araby
+
+    return araby.normalize_teh(araby.strip_diacritics(text))
+
+
+def _also_with(prefixes: str, words: str) -> str:
+    return " ".join(prefix + word for prefix in ["", *prefixes.split()] for word in words.split())
+
+
+ARABIC = Language(
+    "ar",
+    signs=(
+        Signs(
+            "Arabic",
+            words="""
+            في فی من على علی إلى الى عن مع هل ما ماذا لماذا متى أين اين كيف کیف كم لا لم لن ليس هذا
+            هذه ذلك التي الذي أن ان أنا انا هو هي أريد اريد يمكن يمكنني عند أو او و نعم شكرا مرحبا
+            سلام السلام عليكم شو ايش ليش وين قديش بدي مش فين ازاي امتى وش شلون مو عايز ابغى
+            """,
+            spelling=r"^[وبف]?ال..|^لل|[ةىإأيك]",
+        ),
+        Signs(
+            "Latin",
+            words="""
+            marhaba mar7aba ahlan salam alaykum shukran shokran kif keef kifak kaifa shu shou leish
+            lesh wein wen fein ezay izay emta mata ayna kam addesh ana enta inta enti bidi baddi
+            badi biddi ayez ureed mish mesh msh mumkin momken fi fe el ya wala yalla tamam aywa
+            """,
+            spelling=r"^[a-z]+[23579][a-z]{2,}$|^[37](?!rd|th)[a-z]{2,}$",
+        ),
+    ),
+    prepare=_with_pyarabic,
+    folds=dict.fromkeys("أإآٱ", "ا") | dict.fromkeys("ىی", "ي") | {"ؤ": "ء", "ئ": "ء", "ک": "ك"},
+    rewrites=((r"(?<=\d),(?=\d{3}\b)", ""),),
+    # على is missing on purpose: once folded, it is also the name علي.
+    stop_words="في إلى عن و أو أن هو هي هذا هذه ذلك تلك التي الذي اللي قد لقد يا ب ل ال",
+    negations=_also_with("و ف", "لا لم لن ليس ليست لست ما غير بدون دون بلا عدم مش مو مب مافي مفيش"),
+    question_words=_also_with(
+        "و ف",
+        """
+        متى أين كيف كم بكم لماذا ماذا من هل أي شو ايش ليش وين قديش فين ازاي امتى ايمتى وش شلون ليه
+        ايه شنو
+        """,
+    ),
+    number_words=_also_with(
+        "و ب ال وال",
+        """
+        صفر واحد واحدة اثنان اثنين ثلاث ثلاثة أربع أربعة خمس خمسة ست ستة سبع سبعة ثمان ثماني ثمانية
+        تسع تسعة عشر عشرة عشرون عشرين ثلاثون ثلاثين أربعون أربعين خمسون خمسين ستون ستين سبعون سبعين
+        ثمانون ثمانين تسعون تسعين مئة مائة مئتين مائتين ألف ألفين آلاف مليون مليونين
+        """,
+    ),
+    stemmer=chosen_stemmer,
+    keyboard=("ضصثقفغعهخحجد", "شسيبلاتنمكط", "ئءؤر ىةوزظ"),
+    misspellings=(
+        ("[أإآ]", "ا"),
+        (r"\bا(?!ل)", "أ"),
+        (r"ة\b", "ه"),
+        (r"ة\b", "ت"),
+        (r"ه\b", "ة"),
+        (r"ى\b", "ا"),
+        (r"ي\b", "ى"),
+        (r"وا\b", "و"),
+        (r"اء\b", "ا"),
+        ("ئ", "ي"),
+        ("ؤ", "و"),
+        ("ض", "ظ"),
+        ("ظ", "ض"),
+        ("ذ", "ز"),
+        ("ث", "ت"),
+        ("ص", "س"),
+    ),
+)

@@ -1,0 +1,41 @@
+"""The pack for a language code."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from faqbot.cache import digest
+from faqbot.settings.language import LanguageSettings
+from faqbot.text.language import base_code
+from faqbot.text.languages import language_for
+from faqbot.text.pack import Pack
+
+_NAMES = tuple(LanguageSettings.model_fields)
+_DEFAULTS = tuple(field.default for field in LanguageSettings.model_fields.values())
+
+
+def pack_for(language: str, settings: LanguageSettings | None = None) -> Pack:
+    """Any code works: one without a pack of its own gets the generic pack."""
+    return _pack(base_code(language), _choices(settings))
+
+
+def fingerprint(settings: LanguageSettings | None = None) -> str:
+    """Changes whenever tokens or terms may: a part of the key of anything built from them."""
+    return digest(_rules(), _choices(settings))
+
+
+def _choices(settings: LanguageSettings | None) -> tuple[object, ...]:
+    return _DEFAULTS if settings is None else tuple([getattr(settings, name) for name in _NAMES])
+
+
+@lru_cache(maxsize=64)
+def _pack(code: str, choices: tuple[object, ...]) -> Pack:
+    chosen = LanguageSettings.model_construct(None, **dict(zip(_NAMES, choices, strict=True)))
+    return Pack(language_for(code), chosen)
+
+
+@cache
+def _rules() -> str:
+    import Stemmer
+
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return digest(Stemmer.version(), [source.read_text(encoding="utf-8") for source in sources])
