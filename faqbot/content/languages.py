@@ -1,0 +1,113 @@
+"""Which language each intent is in."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from faqbot.content.model import Intent
+from faqbot.errors import FaqbotError
+from faqbot.text import detect_language
+
+UNKNOWN = "und"
+_SAMPLE = 8
+_NAMES = {
+    "am": ("amharic", "amh", "አማርኛ"),
+    "ar": ("arabic", "ara", "العربية", "عربي"),
+    "en": ("english", "eng"),
+    "it": ("italian", "ita", "italiano"),
+    "es": ("spanish", "español"),
+    "fr": ("french", "français"),
+    "de": ("german", "deutsch"),
+}
+_CODES = {name: code for code, names in _NAMES.items() for name in names}
+
+
+def language_code(written: object, file: Path | None, line: int | None) -> str:
+    """The code for "en", "EN-us" or "English"; empty where none is written."""
+    name = "" if written is None else str(written).strip().casefold()
+    if not name or name in _CODES:
+        return _CODES.get(name, "")
+    if code := re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", name):
+        return code[1]
+    raise FaqbotError(
+        f'"{name[:40]}" is not a language code. Write one such as "en", "am" or "ar".', file, line
+    )
+
+
+def with_languages(intents: Sequence[Intent]) -> list[Intent]:
+    """Fills in the missing languages.
+
+    A few short patterns say little, so the intents of one file and script are judged together.
+    Where they give no evidence either, they follow the rest of the bot.
+    """
+    if all(intent.language for intent in intents):
+        return list(intents)
+    groups: dict[tuple[Path | None, str], list[int]] = defaultdict(list)
+    for at, intent in enumerate(intents):
+        groups[intent.file, _script_of_intent(intent)].append(at)
+    languages = [intent.language for intent in intents]
+    by_script: dict[str, list[str]] = defaultdict(list)
+    for (_, script), members in groups.items():
+        for at, language in zip(members, _judge([intents[at] for at in members]), strict=True):
+            languages[at] = language
+            by_script[script] += [language]
+            by_script[""] += [language]
+    for (_, script), members in groups.items():
+        usual = _commonest(by_script[script]) or UNKNOWN
+        for at in members:
+            languages[at] = languages[at] or usual
+    return [replace(intent, language=code) for intent, code in zip(intents, languages, strict=True)]
+
+
+def _judge(group: Sequence[Intent]) -> list[str]:
+    guesses = [i.language or detect_language("\n".join(_sample(i))) or "" for i in group]
+    usual = _commonest(guesses)
+    if not usual:
+        wording = [text for i in group[:50] for text in (*_sample(i), *i.responses[:1])]
+        usual = detect_language("\n".join(wording)) or ""
+    return [
+        guess
+        if intent.language or (guess and guess != usual and _is_clear(intent, guess))
+        else usual
+        for intent, guess in zip(group, guesses, strict=True)
+    ]
+
+
+def _is_clear(intent: Intent, language: str) -> bool:
+    """Whether most of the intent's texts, each by itself, are in `language`."""
+    texts = {*_sample(intent), *intent.responses[:2]}
+    votes = Counter(filter(None, map(detect_language, texts)))
+    agreeing = votes.pop(language, 0)
+    return agreeing >= min(len(texts), max(2, len(texts) / 2)) and agreeing > 3 * votes.total()
+
+
+def _sample(intent: Intent) -> Sequence[str]:
+    texts = intent.patterns or intent.responses
+    return [text[:200] for text in texts[:: len(texts) // _SAMPLE + 1]]
+
+
+def _script_of_intent(intent: Intent) -> str:
+    asked = [_script(text) for text in _sample(intent)]
+    answered = _script(intent.responses[0]) if intent.responses else ""
+    # Authors add romanised spellings, which can outnumber those in the language's own script.
+    return answered if answered not in ("", "LATIN") and answered in asked else _commonest(asked)
+
+
+def _script(text: str) -> str:
+    if text.isascii():
+        return "LATIN" if text.lower() != text.upper() else ""
+    return _commonest(_script_of_letter(word[len(word) // 2]) for word in text[:200].split())
+
+
+@cache
+def _script_of_letter(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""
+
+
+def _commonest(values: Iterable[str]) -> str:
+    counts = Counter(filter(None, values))
+    return max(counts, key=counts.__getitem__, default="")
