@@ -13,10 +13,14 @@ from faqbot.text.languages.neighbours import NEIGHBOURS
 from faqbot.text.memo import Memo
 from faqbot.text.scripts import LANGUAGES_OF_SCRIPT, script_of
 
-_SPELLING_VOTE = 0.5  # a common word has 1, shared between the languages that use it
+# A word's vote is shared between the languages that it speaks for.
+_WORD_VOTE, _SPELLING_VOTE, _TENDENCY_VOTE = 1, 0.5, 0.13
 _MIN_VOTES_PER_WORD = 0.12  # any language has a few words that look like another's
-_CLOSE = 0.6  # of the winner's votes: near enough for a language that the caller expects
+_MIN_VOTES = 0.2
+_CLOSE = 0.9  # of the winner's votes: near enough for a language that the caller expects
 _WORD = regex.compile(r"[¿¡]|[\p{L}0-9][\p{L}\p{M}0-9]*(?:'\p{L}+)*")
+_STRETCH = regex.compile(r"(.)\1\1+")
+_LONGEST_WORD = 100
 _ADDRESS = regex.compile(r"://|^www\.|.@.")
 
 
@@ -53,7 +57,10 @@ class _Ballot:
         for code, signs in candidates:
             for word in plain(signs.words).split():
                 self._users[word].add(code)
-        self._spellings = [(c, regex.compile(s.spelling)) for c, s in candidates if s.spelling]
+        self._patterns = {
+            _SPELLING_VOTE: [(c, regex.compile(s.spelling)) for c, s in candidates if s.spelling],
+            _TENDENCY_VOTE: [(c, regex.compile(s.tendency)) for c, s in candidates if s.tendency],
+        }
         self._votes_of = Memo(self._word_votes)
 
     def count(self, text: str) -> dict[str, float]:
@@ -62,18 +69,20 @@ class _Ballot:
         for word in words:
             for code, vote in self._votes_of[word]:
                 votes[code] = votes.get(code, 0) + vote
-        return votes if max(votes.values(), default=0) >= _MIN_VOTES_PER_WORD * len(words) else {}
+        needed = max(_MIN_VOTES, _MIN_VOTES_PER_WORD * len(words))
+        return votes if max(votes.values(), default=0) >= needed else {}
 
     def _word_votes(self, typed: str) -> tuple[tuple[str, float], ...]:
-        votes: list[tuple[str, float]] = []
-        for word in () if _ADDRESS.search(typed) else _WORD.findall(plain(typed[:100])):
-            users = self._users.get(word) or self._users.get(regex.sub(r"(.)\1\1+", r"\1", word))
-            if users:
-                votes += [(code, 1 / len(users)) for code in users]
-            else:
-                alike = [code for code, spelling in self._spellings if spelling.search(word)]
-                votes += [(code, _SPELLING_VOTE / len(alike)) for code in alike]
-        return tuple(votes)
+        words = () if _ADDRESS.search(typed) else _WORD.findall(plain(typed[:_LONGEST_WORD]))
+        return tuple(vote for word in words for vote in self._shares(word))
+
+    def _shares(self, word: str) -> list[tuple[str, float]]:
+        if users := self._users.get(word) or self._users.get(_STRETCH.sub(r"\1", word)):
+            return [(code, _WORD_VOTE / len(users)) for code in users]
+        for vote, patterns in self._patterns.items():
+            if alike := [code for code, pattern in patterns if pattern.search(word)]:
+                return [(code, vote / len(alike)) for code in alike]
+        return []
 
 
 @cache

@@ -16,6 +16,7 @@ class Signs:
     script: str
     words: str = ""  # common words
     spelling: str = ""  # a pattern found in its words, and seldom in those of its neighbours
+    tendency: str = ""  # a pattern that only hints at it: one word that fits decides nothing
 
 
 @dataclass(frozen=True)

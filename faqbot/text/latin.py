@@ -38,8 +38,8 @@ _MERGES = [
         ("[qc]", "k"),
         ("p", "b"),
         ("x", "ks"),
-        # ة is typed as a, ah or eh, and normalised to ه. W and y are vowels as often as not.
-        ("(?<=..)ha?$|[aeiouwy']", ""),
+        ("[aeiouwy']", ""),  # w and y are vowels as often as not
+        ("(?<=..)h$", ""),  # ة is typed as a, ah or eh, and normalised to ه
         ("gn", "n"),  # typed for ኝ, and for ግን
         (r"(.)\1+", r"\1"),
     )

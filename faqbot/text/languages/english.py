@@ -10,26 +10,27 @@ ENGLISH = Language(
         Signs(
             "Latin",
             words="""
-            a about account address admission after again all already also always am an and another
-            answer any anyone anything app apply are around as ask at available back bad balance
-            bank be because been before being best between bill book both but buy by bye call came
-            can cancel cannot cant card cash change charge charged check cheers class close closed
-            come contact cool cost costs could course courses credit date day days deadline
-            delivery did didnt do does doesnt done dont down each early else evening every exam
-            exams failed far fee fees find fine first for forgot free from get give go good goodbye
-            got grade grades great had has have he hello help her here hey hi him his home hour
-            hours how human i id if im in into is issue it its job joke just know last late later
-            leave less let library like list loan located location long look lost lot made make
-            many may me mean menu money month more morning most much must my name near need never
-            new next nice night no nope not now number of off offer office on once one only open or
-            order other our out over pay payment people person phone place play please pls price
-            problem put question rate really refund register reset return room said same say
-            schedule see send service set she should show so some someone something soon sorry
-            speak start status still stop student students sure take talk tell than thank thanks
-            that the their them then there these they this those thx time to today tomorrow too top
-            track transfer try tuition turn two u under until up update us use very want was way we
-            week welcome well were what whats when where which who why will with without work would
-            wrong yeah year yep yes yet you your
+            a about account address admission after again agent all already also always am an and
+            another answer any anyone anything app apply are around as ask at available back bad
+            balance bank be because been before being best between bill book both but buy by bye
+            call came campus can cancel cannot cant card cash change charge charged check cheers
+            class close closed come contact cool cost costs could course courses credit customer
+            date day days deadline delivery did didnt do does doesnt done dont down each early else
+            evening every exam exams failed far fee fees find fine first for forgot free from get
+            give go good goodbye got grade grades great had has have he hello help her here hey hi
+            him his home hostel hour hours how human i id if im in into is issue it its job joke
+            just know last late later leave less let library like list live loan located location
+            login long look lost lot made make many may me mean menu money month more morning most
+            much must my name near need never new next nice night no nope not now number of off
+            offer office on once one only open or order other our out over pay payment people person
+            phone place plan play please pls price problem product products put question rate really
+            refund register reset results return room said same say schedule scholarship see send
+            service set she should show so some someone something soon sorry speak start status
+            still stop student students support sure take talk tell than thank thanks that the their
+            them then there these they this those thx time to today tomorrow too top track
+            transcript transfer try tuition turn two u under until up update us use very want was
+            way we week welcome well were what whats when where which who why will with without work
+            would wrong yeah year yep yes yet you your
             """,
             spelling=r"n't$|'(?:s|m|re|ve|ll|d)$|^wh|^th|ght|ough|..(?:ing|ed|ly|ness|ship|ful|"
             r"less|ity|ous|tions?|ments?|ck|th|sh|ies|ers|ks|ds)$|[b-df-hj-np-tv-z]y$|ow|ay$|ee[dkpt]",

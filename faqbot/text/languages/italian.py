@@ -8,29 +8,30 @@ ITALIAN = Language(
         Signs(
             "Latin",
             words="""
-            a abbiamo accendi ad adesso agli ai aiutarmi aiuto al alla alle allo altra altro anche
-            ancora anno annullare aperta aperti aperto apre arrivederci avere avete bene biblioteca
-            bisogno borsa buon buona buonanotte buonasera buongiorno cambiare carta casa cerco certo
-            che chi chiude ci ciao come con conto corsi corso cosa così costa costi costo cui da dal
-            dalla dammi degli dei del della delle dello deve devo di dimmi dire domanda domani dopo
-            dove due e è ed era esame esami essere fa faccio fai fammi fare fate fatto favore fra
-            funziona già giorni giorno gli grazie ha hai hanno ho i ieri il in indirizzo
-            informazioni io iscrivermi iscrizione la laurea lavoro le lei lezioni lista lo loro lui
-            ma mai me meno mensa mese metti mi mia mie miei mille mio molto mostra ne negli nei nel
-            nella nelle niente no noi nome non nostro numero nuova nuovo o oggi ogni ora orari
-            orario ordine ore pagamento pagare pago parlare per perché perche perchè però persona
-            piacere più piu po poi possibile posso potete potrei prego presto prezzi prezzo prima
-            prossima prossimo può puo puoi qual qualche qualcosa qualcuno quale quali quando quanta
-            quante quanti quanto quella quello questa queste questi questo qui rimborso sai salve
-            sapere scadenza scusa scusi se segreteria sei sempre senza sera serve servono settimana
-            si sì sia siamo siete sito soldi solo sono spedizione spegni sta stai stasera stato sto
-            studio su sua sui sul sulla sulle suo tasse te tempo ti tra tre troppo trova trovo tu
-            tua tuo tutte tutti tutto un una uno va vai vi voglio voi vorrei vostra vostri vostro
-            vuoi
+            a abbiamo accendi accesso ad adesso agli ai aiutarmi aiuto al alla alle allo altra altro
+            anche ancora anno annullare aperta aperti aperto appuntamento apre arrivederci aula
+            avere avete avvia bene biblioteca bisogno borsa buon buona buonanotte buonasera
+            buongiorno cambiare cancella carta casa cerco certo che chi chiude ci ciao codice come
+            con conto corsi corso cosa così costa costi costo cui da dal dalla dammi degli dei del
+            della delle dello deve devo di dimmi dire domanda domani dopo dove due e è ed ehi era
+            esame esami essere fa faccio fai fammi fare fate fatto favore fissa fra funziona già
+            giorni giorno gli grazie ha hai hanno ho i ieri il imposta in indirizzo informazioni
+            invia io iscrivermi iscrizione la laurea lavoro le leggi lei lezioni lista lo loro lui
+            ma mai manda me meno mensa mese metti mi mia mie miei mille mio molto mostra ne negli
+            nei nel nella nelle nessun niente no noi nome non nostro numero nuova nuovo o oggi ogni
+            ora orari orario ordine ore pagamento pagare pago parlare per perche perchè perché però
+            persona piacere piu più po poi possibile posso posta potete potrei prego prenotare
+            presto prezzi prezzo prima prodotto prossima prossimo puo può puoi qual qualche qualcosa
+            qualcuno quale quali quando quanta quante quanti quanto quel quella quello questa queste
+            questi questo qui ricevuto rimborso sai salve sapere scadenza scusa scusi se segreteria
+            sei sempre senza sera serve servono settimana si sì sia siamo siete sito soldi solo sono
+            spedire spedizione spegni sta stai stasera stata stato sto studio su sua sui sul sulla
+            sulle suo tasse te tempo ti tra tre troppo trova trovo tu tua tuo tutte tutti tutto un
+            una uno va vai vi voglio voi vorrei vostra vostri vostro voti vuoi
             """,
-            spelling=r"^(?:l|un|c|d|dov|cos|com|qual|quant|(?:d[ae]|a|ne|su)ll|quest)'|zion[ei]$|"
-            r"gli|cch|ggi|cci|zz|[àòùì]$|^(?=[a-il-vz]{4,}$)(?!.*(?:aa|ee|oo|uu|sh|th))"
-            r".*(?:[oi]|[^aeiou]a|[aei]re|(?:tt|ll|ss|nt|ch)e)$",
+            spelling=r"^(?:l|un|c|d|dov|cos|com|qual|quan[dt]|(?:d[ae]|a|ne|su)ll|quest)'|zion[ei]$|"
+            r"gli[aeio]|cch[ei]|ggi[aou]|cci[aou]|zz[aeio]|[àòùì]$|..(?:mento|[aei]r[mtv]i|issim[aeio])$",
+            tendency=r"^(?!.*(?:aa|ee|oo|uu|sh|th))[a-il-vz]{3,}(?:[aio]|[rtlsnch]e)$",
         ),
     ),
     prepare=without_latin_accents,
@@ -44,11 +45,7 @@ ITALIAN = Language(
         (r"(?<=\d),(?=\d)", "."),
     ),
     spellings={"nn": "non", "xche": "perché", "xke": "perché", "perke": "perché", "ke": "che"},
-    stop_words="""
-        il lo la i gli le l un una di d del dello della dei degli delle dell a ad al allo alla ai
-        agli alle all da dal dallo dalla dai dagli dalle dall in nel nello nella nei negli nelle
-        nell su sul sullo sulla sui sugli sulle sull per e ed o mi ti ci c vi favore
-        """,
+    stop_words="il lo la i gli le l di d del dello della dei degli delle dell e ed",
     negations="non no né mai senza niente nulla nessun nessuno nessuna neanche nemmeno neppure più",
     question_words="""
         che chi cosa come dove quando perché qual quale quali quanto quanta quanti quante

@@ -6,9 +6,8 @@ NEIGHBOURS = {
     "ti": Signs(
         "Ethiopic",
         """
-        እዩ ኢዩ እያ እየ ዲዩ ድዩ እዮም ኣብ አብ ናይ ናብ ካብ ምስ እንታይ ከመይ ኣበይ አበይ መዓስ ክንደይ መን ስለምንታይ ንምንታይ
-        ኣሎ አሎ ኣለኹም ኣለኻ ኣለኺ ኣለዎ የለን ኣይኮነን እዚ እቲ እታ ኣነ እወ ከም ድማ ግን ወይ ሰላም የቐንየለይ በጃኻ ይኽእል
-        እኽእል እደሊ ደልየ
+        እዩ ኢዩ እያ እየ ዲዩ ድዩ እዮም ኣብ አብ ናይ ናብ ካብ ምስ እንታይ ከመይ ኣበይ አበይ መዓስ ክንደይ መን ስለምንታይ ንምንታይ ኣሎ አሎ ኣለኹም
+        ኣለኻ ኣለኺ ኣለዎ የለን ኣይኮነን እዚ እቲ እታ ኣነ እወ ከም ድማ ግን ወይ ሰላም የቐንየለይ በጃኻ ይኽእል እኽእል እደሊ ደልየ
         """,
         r"[ቐ-ቝኹኺኻኼኽኾ]|ታት$|^ዝ[ተነግርክ]..|^ኣይ.+ን$",
     ),
@@ -23,8 +22,8 @@ NEIGHBOURS = {
     "ur": Signs(
         "Arabic",
         """
-        ہے ہیں ہوں کا کی کے کو میں سے پر اور یہ وہ کیا کیسے کہاں کب کیوں کتنی کتنا نہیں آپ مجھے
-        میرا میری شکریہ سلام
+        ہے ہیں ہوں کا کی کے کو میں سے پر اور یہ وہ کیا کیسے کہاں کب کیوں کتنی کتنا نہیں آپ مجھے میرا
+        میری شکریہ سلام
         """,
         r"[ٹڈڑںھہے]",
     ),
@@ -75,8 +74,8 @@ NEIGHBOURS = {
         du ein eine einen einer er es für geht gibt guten habe haben hallo hat hilfe ich ihr ihre im
         in ist ja kann karte kein keine konto können kostet man mein meine meinen mich mir mit
         möchte morgen muss nach nein nicht noch oder sich sie sind so tag tschüss um und uns viel
-        viele vom von wann war warum was welche welcher wer werden wie will wir wird wo wurde zu zum
-        zur
+        viele vom von wann war warum was welche welcher wen wer werden wie will wir wird wo wurde zu
+        zum zur
         """,
         r"[äöü]|sch(?![eio])|tz|..(?:ung|ungen|keit|heit|lich|isch|chen|ten|gen|eren)$",
     ),
@@ -92,8 +91,8 @@ NEIGHBOURS = {
     "ro": Signs(
         "Latin",
         """
-        a al am ai are au bună ca care când cât ce cine costă cu cum da de din e era este eu fost
-        în la mai mea meu mulțumesc nu o pe pentru pot salut să se si și sunt un unde unui vreau
+        a al am ai are au bună ca care când cât ce cine costă cu cum da de din e era este eu fost în
+        la mai mea meu mulțumesc nu o pe pentru pot salut să se si și sunt un unde unui vreau
         """,
         r"[ășțşţâî]|..(?:ului|ilor|elor|ul)$",
     ),
@@ -112,7 +111,7 @@ NEIGHBOURS = {
     ),
     "sv": Signs(
         "Latin",
-        "att är av den det du en ett för har hej hur i inte jag kan med min när och på tack vad var",
+        "att är av det du en ett för har hej hur i inte jag kan med min när och på tack vad var",
         r"[åäö]",
     ),
     "id": Signs(
