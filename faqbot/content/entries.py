@@ -15,12 +15,13 @@ from faqbot.content.model import Finding
 _TAG_LENGTH = 48
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     fields: dict[str, Any]
     line: int | None = None
     lines: dict[str, int] = field(default_factory=dict)  # of single fields
     sheet: str = ""
+    file: Path | None = None  # where an imported bot is spread over many
     node: Node | None = None
     merges_quietly: bool = False  # its tag is expected to come again
 

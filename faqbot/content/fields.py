@@ -6,7 +6,7 @@ from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
 from faqbot.content.keys import BUTTON_SPELLINGS
 from faqbot.content.languages import language_code
 from faqbot.content.markup import PLACEHOLDER, one_line, pattern_text, plain_text, safe_link
-from faqbot.content.model import Button, Intent
+from faqbot.content.model import Button, Finding, Intent
 from faqbot.errors import FaqbotError
 
 MAX_PATTERN_LENGTH = 5000
@@ -23,6 +23,7 @@ def flag(value: object) -> bool | None:
 class Fields:
     def __init__(self, entry: Entry, source: Source):
         self.entry, self.source = entry, source
+        self.file = entry.file or source.file
         self.tag = ""
         self.tag = self._text("tag")
 
@@ -38,7 +39,7 @@ class Fields:
         context_filter, context_set = self._contexts()
         return Intent(
             tag=self.tag,
-            language=language_code(self._text("language"), self.source.file, self._at("language")),
+            language=language_code(self._text("language"), self.file, self._at("language")),
             patterns=patterns,
             responses=responses,
             title=self._text("title"),
@@ -48,7 +49,7 @@ class Fields:
             fallback=self._flag("fallback"),
             handoff=self._flag("handoff"),
             small_talk=self._flag("small_talk"),
-            file=self.source.file,
+            file=self.file,
             line=self.entry.line,
         )
 
@@ -153,7 +154,8 @@ class Fields:
         return in_sheet(self.entry.sheet, f"{who} {problem}")
 
     def _warn(self, kind: str, name: str, problem: str) -> None:
-        self.source.warn(kind, self._about(problem), self._at(name), self.tag or None)
+        finding = Finding(kind, self._about(problem), self.file, self._at(name), self.tag or None)
+        self.source.findings.append(finding)
 
     def _error(self, name: str, problem: str) -> FaqbotError:
-        return FaqbotError(self._about(problem), self.source.file, self._at(name))
+        return FaqbotError(self._about(problem), self.file, self._at(name))

@@ -1,16 +1,14 @@
 """Which language each intent is in."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from faqbot.content.model import Intent
 from faqbot.errors import FaqbotError
-from faqbot.text import detect_language
+from faqbot.text import detect_language, script_of
 
 UNKNOWN = "und"
 _SAMPLE = 8
@@ -63,6 +61,16 @@ def with_languages(intents: Sequence[Intent]) -> list[Intent]:
     return [replace(intent, language=code) for intent, code in zip(intents, languages, strict=True)]
 
 
+def believed_language(declared: str, patterns: Sequence[str]) -> str:
+    """`declared`, unless many patterns clearly say otherwise: other tools default to English."""
+    sample = patterns[:: len(patterns) // 100 + 1]
+    votes = Counter(filter(None, map(detect_language, sample)))
+    for language, count in votes.most_common(1):
+        if count >= max(3, len(sample) / 2) and count > 5 * votes[declared]:
+            return language
+    return declared
+
+
 def _judge(group: Sequence[Intent]) -> list[str]:
     guesses = [i.language or detect_language("\n".join(_sample(i))) or "" for i in group]
     usual = _commonest(guesses)
@@ -91,21 +99,10 @@ def _sample(intent: Intent) -> Sequence[str]:
 
 
 def _script_of_intent(intent: Intent) -> str:
-    asked = [_script(text) for text in _sample(intent)]
-    answered = _script(intent.responses[0]) if intent.responses else ""
+    asked = [script_of(text) or "" for text in _sample(intent)]
+    answered = script_of("".join(intent.responses[:1])[:200]) or ""
     # Authors add romanised spellings, which can outnumber those in the language's own script.
-    return answered if answered not in ("", "LATIN") and answered in asked else _commonest(asked)
-
-
-def _script(text: str) -> str:
-    if text.isascii():
-        return "LATIN" if text.lower() != text.upper() else ""
-    return _commonest(_script_of_letter(word[len(word) // 2]) for word in text[:200].split())
-
-
-@cache
-def _script_of_letter(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""
+    return answered if answered not in ("", "Latin") and answered in asked else _commonest(asked)
 
 
 def _commonest(values: Iterable[str]) -> str:

@@ -21,6 +21,10 @@ _FALLBACK_NAMES = frozenset(
 _PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + "¿¡…’“”«»؟،؛።፣፤፧？！。", " "))
 
 
+def has_fallback_name(tag: str) -> bool:
+    return fold(tag) in _FALLBACK_NAMES
+
+
 def about(intent: Intent, kind: str, problem: str) -> Finding:
     return Finding(kind, f'"{intent.tag}" {problem}', intent.file, intent.line, intent.tag)
 
@@ -101,7 +105,7 @@ def _with_fallbacks(intents: list[Intent], refusing: set[tuple[str, str]]) -> li
         if any(intent.fallback for intent in general):
             continue
         willing = [i for i in general if (i.tag, language) not in refusing]
-        named = [i for i in willing if i.tag in marked or fold(i.tag) in _FALLBACK_NAMES]
+        named = [i for i in willing if i.tag in marked or has_fallback_name(i.tag)]
         bare = [i for i in willing if i.tag not in reachable and i.responses]
         chosen.update(map(id, named or (bare if len(bare) == 1 else ())))
     return [replace(i, fallback=True) if id(i) in chosen else i for i in intents]

@@ -79,10 +79,10 @@ def in_file_order(findings: Sequence[Finding]) -> list[Finding]:
 def _intents_of(source: Source) -> list[tuple[Entry, Intent]]:
     tags = TagMaker()
     pairs = [(e, intent) for e in source.entries if (intent := Fields(e, source).intent(tags))]
-    if not source.texts and not any(i.patterns or i.responses for _, i in pairs):
+    if source.entries and not source.texts and not any(i.patterns or i.responses for _, i in pairs):
         if source.findings:
             first = source.findings[0]
             raise FaqbotError(f"no intent is usable: {first.message}", first.file, first.line)
         message = f"no intent has patterns or responses. Write them as in {SHAPE}."
-        raise FaqbotError(message, source.file, source.entries[0].line if source.entries else 1)
+        raise FaqbotError(message, source.file, source.entries[0].line)
     return pairs

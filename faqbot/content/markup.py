@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Iterator
+from itertools import count
 
 _BLOCKS = ("p", "div", "ul", "ol", "table", "tr", "blockquote", "pre", "hr", "center")
 _BLOCKS_AND_HEADINGS = (*_BLOCKS, "h1", "h2", "h3", "h4", "h5", "h6")
@@ -60,6 +62,8 @@ def _without_tags(text: str) -> str:
     pieces: list[str] = []
     position, label_start, link, hidden = 0, 0, None, False
 
+    numbers: Iterator[int] | None = None
+
     def end_link() -> None:
         if link:
             pieces[label_start:] = [with_link("".join(pieces[label_start:]), link)]
@@ -77,8 +81,10 @@ def _without_tags(text: str) -> str:
             label_start, link = len(pieces), target
         elif name == "br" or name in _BLOCKS_AND_HEADINGS:
             pieces.append("\n")
+            if name in ("ol", "ul"):
+                numbers = count(1) if name == "ol" and not closing else None
         elif name == "li" and not closing:
-            pieces.append("\n- ")
+            pieces.append(f"\n{next(numbers)}. " if numbers else "\n- ")
         elif name in ("td", "th") and closing:
             pieces.append(" ")
         elif target and not link:
@@ -87,4 +93,4 @@ def _without_tags(text: str) -> str:
         pieces.append(text[position:])
     end_link()
     lines = (" ".join(line.split()) for line in "".join(pieces).splitlines())
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).replace("\n\n- ", "\n- ")
+    return re.sub(r"\n(?=\n(?:- |\d+\. ))", "", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)))

@@ -56,6 +56,9 @@ def read_sheet(file: Path) -> Source:
             source.entries.append(entries[key])
         entries[tag, row.sheet] = entries[key]
         _add_row(entries[key].fields, row, file)
+    if not source.entries and not source.texts:
+        message = "no row has both a question and an answer. Fill in at least one."
+        raise FaqbotError(message, file, rows[0].line)
     return source
 
 

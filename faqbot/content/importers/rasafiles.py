@@ -1,0 +1,97 @@
+"""Gathers the parts of a Rasa project, whichever files they are in."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from faqbot.content.decoding import read_text
+from faqbot.content.files import files_under
+from faqbot.content.importers.shapes import mapping, objects, text
+from faqbot.errors import FaqbotError
+
+_YAML_KEY = re.compile(
+    r"""^["']?(nlu|responses|templates|rules|stories|language)["']? *:""", re.MULTILINE
+)
+_MARKDOWN_KEY = re.compile(r"^## *(intent:|.*\n+\* .*\n\s*- +(utter|action)_)", re.MULTILINE)
+_NOT_DATA = {"tests", "node_modules", "site-packages", "results", "models", "documents"}
+
+
+class Placed(dict[str, Any]):
+    line: int | None = None
+
+
+class _Loader(yaml.BaseLoader):
+    """Every scalar stays text, so that an intent named `no` is not False."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        placed = Placed(super().construct_mapping(node, deep))  # type: ignore[arg-type]
+        placed.line = node.start_mark.line + 1
+        return placed
+
+
+@dataclass
+class Project:
+    language: str = ""
+    nlu: list[tuple[Path, dict[str, Any]]] = field(default_factory=list)
+    responses: dict[str, Any] = field(default_factory=dict)
+    rules: list[dict[str, Any]] = field(default_factory=list)
+    stories: list[dict[str, Any]] = field(default_factory=list)
+
+
+def read_project(path: Path) -> Project:
+    project = Project()
+    for file in [path] if path.is_file() else files_under(path):
+        if file.name.startswith("test_") or _NOT_DATA & set(file.relative_to(path).parts[:-1]):
+            continue
+        data = _data(file)
+        project.language = project.language or text(data.get("language"))
+        project.nlu += [(file, item) for item in objects(data.get("nlu"))]
+        project.responses |= mapping(data.get("templates")) | mapping(data.get("responses"))
+        project.rules += objects(data.get("rules"))
+        project.stories += objects(data.get("stories"))
+    return project
+
+
+def _data(file: Path) -> dict[str, Any]:
+    suffix = file.suffix.lower()
+    written = read_text(file).replace("\r\n", "\n") if suffix in (".yml", ".yaml", ".md") else ""
+    if suffix == ".md":
+        is_data = file.stem.lower() != "readme" and _MARKDOWN_KEY.search(written)
+        return _markdown(written) if is_data else {}
+    if not _YAML_KEY.search(written):
+        return {}
+    try:
+        return mapping(yaml.load(written, _Loader))
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        message = f"this is not valid YAML ({cause}). Check the indentation and quotes."
+        raise FaqbotError(message, file, mark.line + 1 if mark else None) from None
+
+
+def _markdown(written: str) -> dict[str, Any]:
+    """Rasa 1's training data, in the shape of the later YAML."""
+    nlu: list[Placed] = []
+    stories: list[dict[str, Any]] = []
+    section, steps = Placed(), []
+    for number, line in enumerate(written.splitlines(), 1):
+        mark, _, rest = re.sub(r"<!--.*?-->", "", line).strip().partition(" ")
+        if mark.startswith("##"):
+            kind, _, name = f"{mark}{rest}".lstrip("# ").partition(":")
+            section, steps = Placed({kind: name.strip(), "examples": ""}), []
+            section.line = number
+            if kind in ("intent", "synonym", "regex", "lookup"):
+                nlu.append(section)
+            else:
+                stories.append({"steps": steps})
+        elif mark in ("-", "*", "+") and "intent" in section:
+            section["examples"] += f"- {rest}\n"
+        elif mark == "*":
+            names = [name.partition("{")[0].strip() for name in rest.split(" OR ")]
+            steps.append({"or": [{"intent": name} for name in names]})
+        elif mark == "-" and "{" not in rest:
+            steps.append({"action": rest.strip()})
+    return {"nlu": nlu, "stories": stories}

@@ -1,0 +1,43 @@
+"""Reads other tools' data, in which any part may be missing or of another type."""
+
+from typing import Any
+
+from faqbot.content.entries import Source
+from faqbot.content.languages import believed_language, language_code
+
+
+def objects(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def texts(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item for item in items if isinstance(item, str) and item.strip()]
+
+
+def text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def in_sequence(messages: list[list[str]]) -> list[str]:
+    """Messages that are sent one after another, each with its variants, as variants of one."""
+    messages = [variants for variants in messages if variants]
+    return [
+        "\n\n".join(variants[turn % len(variants)] for variants in messages)
+        for turn in range(max(map(len, messages), default=0))
+    ]
+
+
+def real_language(declared: str, patterns: list[str], source: Source) -> str:
+    code = language_code(declared, source.file, None)
+    believed = believed_language(code, patterns) if code else ""
+    if believed != code:
+        message = f'the language is given as "{declared}", but the phrases read as "{believed}".'
+        source.warn(
+            "not-carried", f'{message} If that is wrong, change "language" in the new file.'
+        )
+    return believed

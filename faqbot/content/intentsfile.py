@@ -1,0 +1,105 @@
+"""One JSON intents file, and what it becomes when an intent is changed, added or removed."""
+
+import codecs
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from faqbot.content.decoding import decode
+from faqbot.content.entries import Entry
+from faqbot.content.jsonedit import Item, Rewriter, parent_of
+from faqbot.content.jsonfile import parts_of, read_json
+from faqbot.content.jsontree import Node, Tree
+from faqbot.errors import FaqbotError
+
+_MARKS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF16_LE: "utf_16_le",
+    codecs.BOM_UTF16_BE: "utf_16_be",
+}
+
+
+class IntentsFile:
+    """Never changes: each edit returns the file's next bytes."""
+
+    def __init__(self, file: Path, data: bytes):
+        self.file, self.data = file, data
+        match = decode(data, file)
+        self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        self._encoding = _MARKS.get(self._mark, match.encoding)
+        self.tree = Tree(str(match), file)
+        self.source = read_json(self.tree)
+        self._edit = Rewriter(self.tree, self._encoding)
+
+    def with_changes(self, entry: Entry, changes: Mapping[str, Any]) -> bytes:
+        """A value of None removes its key."""
+        edit, node, changes = self._edit, _node(entry), dict(changes)
+        key, parts = edit.key_of(node), parts_of(node)
+        if key and "tag" in changes and "tag" not in parts:
+            key = f"{edit.dump(changes.pop('tag'))}: "
+        if node.kind == "[":  # a bare list of patterns under its tag
+            patterns = edit.changed(node, changes.pop("patterns", entry.fields["patterns"]))
+            others = [f", {self._member(k, v)}" for k, v in changes.items() if v is not None]
+            value = f'{{"patterns": {patterns}{"".join(others)}}}' if others else patterns
+            return self._encoded(edit.spliced(node, key + value))
+        if "patterns" in entry.fields and "patterns" not in parts:
+            parts["patterns"] = parts.pop("context")
+        items = {child: edit.kept(child) for child in node.children}
+        added = []
+        for name, value in changes.items():
+            part = parts.get(name)
+            if part and value is None:
+                del items[part]
+            elif part:
+                items[part] = Item(edit.key_of(part) + edit.changed(part, value), part)
+            elif value is not None:
+                added.append(Item(self._member(name, value)))
+        return self._encoded(
+            edit.spliced(node, key + edit.refilled(node, [*items.values(), *added]))
+        )
+
+    def with_intent(self, fields: Mapping[str, Any]) -> bytes:
+        """The new intent goes last, and is spelled and laid out like the one before it."""
+        edit, root = self._edit, self.tree.root
+        nodes = [_node(entry) for entry in self.source.entries]
+        if nodes and nodes[0] is root:
+            both = f'{{"intents": [{edit.kept(root).text}, {edit.dump(fields)}]}}'
+            return self._encoded(edit.spliced(root, both))
+        if nodes:
+            model = max(nodes, key=lambda node: node.end)
+            parent = parent_of(root, model) or root
+            spelled = {name: part.key for name, part in parts_of(model).items()}
+            written = {spelled.get(name, name): value for name, value in fields.items()}
+            key = ""
+            if parent.kind == "{" and all(node.key != fields["tag"] for node in nodes):
+                key = f"{edit.dump(written.pop(spelled.get('tag', 'tag')))}: "
+            elif parent.kind == "{":
+                key = edit.dump(f"{fields['tag']} {len(nodes)}") + ": "
+            text = key + edit.fresh(written, model)
+        else:
+            parent = next((child for child in root.children if child.key == "intents"), root)
+            text = edit.dump(fields) if parent.kind == "[" else self._member("intents", [fields])
+        filled = edit.refilled(parent, [*map(edit.kept, parent.children), Item(text)])
+        return self._encoded(edit.spliced(parent, edit.key_of(parent) + filled))
+
+    def without(self, entries: Collection[Entry]) -> bytes | None:
+        """None if nothing would be left of the file."""
+        if len(entries) == len(self.source.entries) and not self.source.texts:
+            return None
+        root, doomed = self.tree.root, {_node(entry) for entry in entries}
+        return self._encoded(self._edit.spliced(root, self._edit.without(root, doomed)))
+
+    def _member(self, name: str, value: Any) -> str:
+        return f"{self._edit.dump(name)}: {self._edit.dump(value)}"
+
+    def _encoded(self, text: str) -> bytes:
+        data = self._mark + text.encode(self._encoding)
+        if str(decode(data, self.file)) != text:
+            message = "its encoding would be mistaken after this change. Save it as UTF-8 first."
+            raise FaqbotError(message, self.file)
+        return data
+
+
+def _node(entry: Entry) -> Node:
+    assert entry.node, "an entry of a JSON file has a node"
+    return entry.node

@@ -1,0 +1,145 @@
+"""Reviews a bot, and says what its author should do about each thing it finds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from faqbot.content.linking import about, conflicts
+from faqbot.content.loading import in_file_order
+from faqbot.content.model import Content, Finding, Intent
+from faqbot.content.texts import BUILT_IN
+from faqbot.text import pack_for
+
+if TYPE_CHECKING:
+    from faqbot.bot import Bot
+
+FEWEST_PATTERNS = 3
+MESSENGER_TEXT, TELEGRAM_TEXT = 2000, 4096
+MESSENGER_BUTTON_TITLE, MESSENGER_BUTTONS = 20, 13
+
+# These make the bot miss something that its author wrote. The others are advice.
+ERRORS = frozenset(
+    {
+        *("conflict", "unset-context", "no-response", "unreachable", "bad-button"),
+        *("repeated-key", "incomplete-row", "not-text", "unread-file"),
+    }
+)
+
+
+def level(finding: Finding) -> str:
+    return "error" if finding.kind in ERRORS else "warning"
+
+
+def check(bot: "Bot") -> list[Finding]:
+    content = bot.content
+
+    def as_typed(pattern: str, language: str) -> tuple[str, ...]:
+        return tuple(pack_for(language, bot.settings).tokens(pattern))
+
+    # The loader's quick test for conflicts misses spellings that only a language pack equates.
+    findings = [finding for finding in content.findings if finding.kind != "conflict"]
+    findings += conflicts(content.intents, as_typed)
+    findings += _confused(content.intents, bot.confusions())
+    findings += _thin(content.intents)
+    findings += _untranslated(content)
+    findings += [finding for intent in content.intents for finding in _too_long(intent)]
+    findings += _undisclosed(content)
+    return in_file_order(findings)
+
+
+def _confused(
+    intents: Sequence[Intent], confusions: Sequence[tuple[str, str, str]]
+) -> Iterator[Finding]:
+    owners = {(pattern, intent.tag): intent for intent in intents for pattern in intent.patterns}
+    mistaken: dict[tuple[Intent, str], list[str]] = defaultdict(list)
+    for pattern, tag, picked in confusions:
+        if (pattern, tag) in owners and (pattern, picked) not in owners:
+            mistaken[owners[pattern, tag], picked].append(pattern)
+    for (intent, picked), patterns in mistaken.items():
+        # One stray pattern is normal: it is there because the others do not cover it.
+        if len(patterns) >= max(2, len(intent.patterns) / 10) and not intent.fallback:
+            examples = ", ".join(f'"{pattern}"' for pattern in patterns[:3])
+            problem = (
+                f'is confused with "{picked}" in {len(patterns)} of its {len(intent.patterns)} '
+                f"patterns, such as {examples}. Add patterns that tell them apart, or join the two."
+            )
+            yield about(intent, "confusion", problem)
+
+
+def _thin(intents: Sequence[Intent]) -> Iterator[Finding]:
+    offered = {button.tag for intent in intents for button in intent.buttons}
+    asked = {intent.tag for intent in intents if intent.patterns}
+    for intent in intents:
+        count = len(intent.patterns)
+        if intent.fallback or (not count and intent.tag in offered | asked):
+            continue
+        if not count:
+            problem = "never answers: it has no patterns, and no button leads to it. Add patterns."
+            yield about(intent, "unreachable", problem)
+        elif count < FEWEST_PATTERNS and not intent.context_filter:
+            problem = (
+                f"has only {count} pattern{'s' * (count > 1)}, so other wordings may be missed. "
+                f"Write at least {FEWEST_PATTERNS}, in different words."
+            )
+            yield about(intent, "thin", problem)
+
+
+def _untranslated(content: Content) -> Iterator[Finding]:
+    versions: dict[str, dict[str, Intent]] = defaultdict(dict)
+    for intent in content.intents:
+        if not intent.fallback and intent.language != "und":
+            versions[intent.tag].setdefault(intent.language, intent)
+    # Languages that share no tag with another are bots of their own, not translations.
+    translated = {language for tag in versions.values() if len(tag) > 1 for language in tag}
+    for by_language in versions.values():
+        missing = sorted(translated - by_language.keys())
+        if missing and not translated.isdisjoint(by_language):
+            problem = f"has no version in {', '.join(missing)}. Add one with the same tag."
+            yield about(next(iter(by_language.values())), "missing-translation", problem)
+    firsts = {intent.language: intent for tag in versions.values() for intent in tag.values()}
+    for language, intent in firsts.items():
+        if len(firsts) > 1 and language not in translated:
+            message = (
+                f'no intent in "{language}" has a version in another language. '
+                "To have one answered in the asker's language, give its versions one tag."
+            )
+            yield Finding("missing-translation", message, intent.file, intent.line)
+        if language not in BUILT_IN and language not in content.texts:
+            message = (
+                f'the bot\'s own texts, such as "Did you mean…?", are in English for "{language}". '
+                'Translate them under "texts" in this file.'
+            )
+            yield Finding("missing-translation", message, intent.file, intent.line)
+
+
+def _too_long(intent: Intent) -> Iterator[Finding]:
+    longest = max(map(_length, intent.responses), default=0)
+    if longest > MESSENGER_TEXT:
+        limits = f"Messenger's {MESSENGER_TEXT}"
+        limits += f" and Telegram's {TELEGRAM_TEXT}" * (longest > TELEGRAM_TEXT)
+        problem = f"has a response of {longest} characters, over {limits}: it is sent in parts."
+        yield about(intent, "too-long", f"{problem} Shorten it.")
+    if len(intent.buttons) > MESSENGER_BUTTONS:
+        problem = f"has {len(intent.buttons)} buttons, but Messenger shows {MESSENGER_BUTTONS}."
+        yield about(intent, "too-long", f"{problem} Remove some.")
+    for button in intent.buttons:
+        if button.tag and _length(button.title) > MESSENGER_BUTTON_TITLE:
+            problem = (
+                f'has the button "{button.title}", which Messenger cuts to '
+                f'{MESSENGER_BUTTON_TITLE} characters. Give it a shorter "title".'
+            )
+            yield about(intent, "too-long", problem)
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _undisclosed(content: Content) -> Iterator[Finding]:
+    words = ("bot", "automat", "virtual", "ቦት", "روبوت", "بوت", "آلي")
+    for language, texts in content.texts.items():
+        welcome = texts.get("welcome", "").casefold()
+        if welcome and language in BUILT_IN and not any(word in welcome for word in words):
+            file = next((i.file for i in content.intents if i.language == language), content.path)
+            message = f'the "welcome" text in "{language}" does not say that this is a bot. Say so.'
+            yield Finding("undisclosed-bot", message, file)
