@@ -1,0 +1,62 @@
+"""Calls to an outside service, with a time-out, and with no secret in what they report."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from faqbot.channels.fields import parse_json
+from faqbot.channels.protocol import Failure, Json, SendError
+from faqbot.errors import FaqbotError
+
+CONNECTIONS = 32
+CONNECT_SECONDS = 3
+_LONGEST_DETAIL = 300
+
+
+def redacted(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        for form in (secret, quote(secret), quote_plus(secret)):
+            text = text.replace(form, "[secret]")
+    return text
+
+
+def base_url(environment: Mapping[str, str], variable: str, default: str) -> str:
+    url = environment.get(variable, "").strip() or default
+    if not re.fullmatch(r"https?://[^\s/]\S*", url):
+        raise FaqbotError(f"this is not a web address. Write one like {default}.", variable)
+    return url.rstrip("/")
+
+
+class Client:
+    def __init__(self, url: str, timeout: float, secrets: Iterable[str]):
+        import requests
+
+        self._url, self._timeout, self._secrets = url, timeout, tuple(secrets)
+        self._session = requests.Session()
+        for scheme in ("http://", "https://"):
+            self._session.mount(scheme, requests.adapters.HTTPAdapter(pool_maxsize=CONNECTIONS))
+        # Proxies and certificates are looked up once: doing so takes longer than a call.
+        self._network: Any = self._session.merge_environment_settings(url, {}, None, None, None)
+
+    def call(
+        self, path: str, body: Json | None, extra_seconds: float = 0, **request: Any
+    ) -> tuple[int, Any]:
+        """POST `body`, or GET without one. Returns the status, and the JSON if there is any."""
+        import requests
+
+        method = "GET" if body is None else "POST"
+        try:
+            response = self._session.send(
+                requests.Request(method, self._url + path, json=body, **request).prepare(),
+                timeout=(CONNECT_SECONDS, self._timeout + extra_seconds),
+                allow_redirects=False,
+                **self._network,
+            )
+        except (requests.RequestException, ValueError) as error:
+            # Its own text is left out, since that quotes the URL.
+            raise SendError(Failure.TEMPORARY, f"no answer ({type(error).__name__})") from None
+        return response.status_code, parse_json(response.content)
+
+    def safe(self, detail: str) -> str:
+        return " ".join(redacted(detail, self._secrets).split())[:_LONGEST_DETAIL]

@@ -1,0 +1,5 @@
+"""Facebook Messenger."""
+
+from faqbot.channels.messenger.channel import Messenger
+
+__all__ = ["Messenger"]

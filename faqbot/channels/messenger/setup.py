@@ -1,0 +1,86 @@
+"""Prepares a Page for the bot: its subscription, Get Started, ice breakers and menu."""
+
+from collections.abc import Iterator, Sequence
+
+from faqbot.channels.fields import list_at, text_at
+from faqbot.channels.fitting import shortened
+from faqbot.channels.messenger.events import ICE_BREAKER
+from faqbot.channels.messenger.graph import Graph
+from faqbot.channels.protocol import Json
+from faqbot.content.model import Content, Intent
+from faqbot.content.texts import text_for
+from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD
+from faqbot.errors import FaqbotError, suggestion
+from faqbot.settings import Settings
+
+FIELDS = ("messages", "messaging_postbacks", "message_echoes")
+MOST_ICE_BREAKERS = 4
+QUESTION_LIMIT = 80
+USUAL_MENU_ITEMS = 4
+MOST_MENU_ITEMS = 19  # and one for a person
+MENU_TITLE_LIMIT = 30
+# Meta's names for languages. Any other language is served by the default locale.
+LOCALES = {"am": "am_ET", "ar": "ar_AR", "en": "en_US", "it": "it_IT"}
+
+
+def set_up_page(graph: Graph, content: Content, settings: Settings) -> Iterator[str]:
+    """Yields a line for each step that is done."""
+    profile = _profile(content, settings)
+    page = graph.call("/me", fields="id,name")
+    yield f'The token is valid, for the Page "{text_at(page, "name")}".'
+    graph.call(f"/{page.get('id', 'me')}/subscribed_apps", {"subscribed_fields": ",".join(FIELDS)})
+    yield f"Subscribed the Page to {', '.join(FIELDS)}."
+    graph.call("/me/messenger_profile", profile)
+    # Meta has been seen to report success and drop a field.
+    kept = list_at(graph.call("/me/messenger_profile", fields=",".join(profile)), "data")
+    if lost := [field for field in profile if not any(field in part for part in kept)]:
+        raise FaqbotError(
+            f"Facebook accepted the profile but did not keep {', '.join(lost)}. "
+            "Run this command again in ten minutes."
+        )
+    yield f"Set {', '.join(profile)}."
+
+
+def _profile(content: Content, settings: Settings) -> Json:
+    profile: Json = {"get_started": {"payload": WELCOME_PAYLOAD}}
+    featured = _featured(content, settings.menu)
+    locales = {"default": next(iter(featured))} if featured else {}
+    if len(featured) > 1:
+        locales |= {LOCALES[language]: language for language in featured if language in LOCALES}
+    for locale, language in locales.items():
+        questions = [
+            {"question": _title(one, QUESTION_LIMIT), "payload": ICE_BREAKER + one.payload}
+            for one in featured[language][:MOST_ICE_BREAKERS]
+        ]
+        items = [(_title(one, MENU_TITLE_LIMIT), one.payload) for one in featured[language]]
+        if settings.handoff_contact:
+            title = shortened(text_for(content, "person_button", language), MENU_TITLE_LIMIT)
+            items.append((title, PERSON_PAYLOAD))
+        menu = [{"type": "postback", "title": title, "payload": tap} for title, tap in items]
+        for field, actions in (("ice_breakers", questions), ("persistent_menu", menu)):
+            profile.setdefault(field, []).append({"locale": locale, "call_to_actions": actions})
+    return profile
+
+
+def _featured(content: Content, tags: Sequence[str]) -> dict[str, list[Intent]]:
+    """By language: the intents named in `menu`, or else the first ones, those with titles first."""
+    known = {intent.tag for intent in content.intents}
+    if unknown := [tag for tag in tags if tag not in known]:
+        hint = suggestion(unknown[0], known) or " Name one of the bot's tags."
+        raise FaqbotError(f'the setting menu names "{unknown[0]}", which is no intent.{hint}')
+    if tags:
+        chosen = [intent for tag in tags for intent in content.intents if intent.tag == tag]
+    else:
+        chosen = sorted(filter(_opens_a_talk, content.intents), key=lambda one: not one.title)
+    most = MOST_MENU_ITEMS if tags else USUAL_MENU_ITEMS
+    languages = dict.fromkeys(intent.language for intent in chosen)
+    return {code: [one for one in chosen if one.language == code][:most] for code in languages}
+
+
+def _opens_a_talk(intent: Intent) -> bool:
+    special = intent.fallback or intent.small_talk or intent.handoff or intent.context_filter
+    return bool(intent.patterns and intent.responses and not special)
+
+
+def _title(intent: Intent, limit: int) -> str:
+    return shortened(intent.title or next(iter(intent.patterns), intent.tag), limit)

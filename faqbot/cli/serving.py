@@ -1,0 +1,144 @@
+"""Commands for the operator: run the bot, connect its channels, and look after its users."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Annotated
+
+import typer
+
+from faqbot.cli.options import HERE, AsJson, Backend, BotPath
+from faqbot.errors import FaqbotError
+
+commands = typer.Typer()
+messenger = typer.Typer(help="Connect the bot to a Facebook Page.", no_args_is_help=True)
+telegram = typer.Typer(help="Connect the bot to Telegram.", no_args_is_help=True)
+commands.add_typer(messenger, name="messenger")
+commands.add_typer(telegram, name="telegram")
+
+User = Annotated[str, typer.Argument(help="The chat's id, alone or as in messenger:ID.")]
+
+
+@commands.command()
+def serve(
+    bot: BotPath = HERE,
+    backend: Backend = None,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="PORT", min=0, max=65535)] = 8000,
+    processes: Annotated[int, typer.Option(envvar="WEB_CONCURRENCY", min=1)] = 1,
+    poll: Annotated[
+        bool, typer.Option("--poll", help="Fetch Telegram's messages, with no public address.")
+    ] = False,
+) -> None:
+    """Serve the web chat and the webhooks, and answer what they bring."""
+    from faqbot.server.http import listen, run_server
+    from faqbot.server.launch import Launch
+
+    launch = Launch(bot, backend, poll)
+    # Telegram allows one poller.
+    run_server(launch, listen(host, port), 1 if poll else processes)
+
+
+@commands.command()
+def worker(bot: BotPath = HERE, backend: Backend = None) -> None:
+    """Help to answer and send what `serve` has stored."""
+    from faqbot.server.launch import Launch, run_worker
+
+    run_worker(Launch(bot, backend))
+
+
+@commands.command()
+def status(bot: BotPath = HERE, as_json: AsJson = False) -> None:
+    """Show what waits in the queue, and which sends have failed."""
+    from faqbot.store import open_store
+
+    found = open_store(bot).status()
+    if as_json:
+        print(json.dumps(asdict(found), ensure_ascii=False))
+        return
+    print(f"Database: {found.database}")
+    oldest = f", the oldest for {found.oldest_seconds:.0f} s" if found.inbox + found.outbox else ""
+    print(f"Waiting: {found.inbox} in the inbox, {found.outbox} in the outbox{oldest}")
+    print(f"Failed sends, to be tried again: {sum(one.conversations for one in found.failing)}")
+    for one in found.failing:
+        print(f"  {one.conversations} on {one.channel}, {one.reason}: {one.detail}")
+    print(f"Taken over by a person: {', '.join(found.paused_users) or 'nobody'}")
+    reasons = ", ".join(f"{count} {reason}" for reason, count in found.unanswered.items())
+    print(f"Unanswered: {reasons or 'none'}")
+    for missed in found.latest_unanswered:
+        when = datetime.fromtimestamp(missed.time, UTC)
+        print(
+            f"  {when:%Y-%m-%d %H:%M} UTC  {missed.user}  {missed.reason}  {missed.detail}".rstrip()
+        )
+
+
+@commands.command()
+def resume(user: User, bot: BotPath = HERE) -> None:
+    """Let the bot answer a user again, after a person took over."""
+    from faqbot.server.users import names_for
+    from faqbot.store import open_store
+
+    resumed = open_store(bot).resume(names_for(user))
+    print(f"The bot answers {user} again." if resumed else f"The bot was not paused for {user}.")
+
+
+@commands.command()
+def forget(user: User, bot: BotPath = HERE) -> None:
+    """Delete all that is kept about a user."""
+    from faqbot.server.users import names_for
+    from faqbot.store import open_store
+
+    store = open_store(bot)
+    found = store.forget(names_for(user))
+    print(
+        f"{'Deleted all' if found else 'There is nothing'} about {user} in {store.database.name}."
+    )
+
+
+@messenger.command("setup")
+def set_up_messenger(bot: BotPath = HERE) -> None:
+    """Check the token, subscribe the Page, and set Get Started, the ice breakers and the menu."""
+    from faqbot.channels.messenger.graph import Graph
+    from faqbot.channels.messenger.setup import set_up_page
+    from faqbot.content import load_content
+    from faqbot.settings import load_settings
+
+    with _calling("Facebook", "PAGE_ACCESS_TOKEN", "APP_SECRET"):
+        settings = load_settings(bot)
+        graph = Graph(os.environ, settings.send_timeout_seconds)
+        for step in set_up_page(graph, load_content(bot), settings):
+            print(step)
+
+
+@telegram.command("setup")
+def set_up_telegram(
+    url: Annotated[str, typer.Argument(help="Where `faqbot serve` is public: https://HOST")],
+    bot: BotPath = HERE,
+) -> None:
+    """Check the token, and register the webhook with its secret."""
+    from faqbot.channels.telegram import Telegram
+    from faqbot.settings import load_settings
+
+    if not url.startswith("https://"):
+        raise FaqbotError("Telegram needs an address that starts with https://.", url)
+    webhook = url.rstrip("/").removesuffix("/telegram") + "/telegram"
+    with _calling("Telegram", "TELEGRAM_TOKEN", "TELEGRAM_SECRET"):
+        name = Telegram(os.environ, load_settings(bot)).register_webhook(webhook)
+    print(f"Messages to @{name} now go to {webhook}.")
+
+
+@contextmanager
+def _calling(platform: str, *secrets: str) -> Iterator[None]:
+    from faqbot.channels.protocol import SendError
+
+    if missing := [name for name in secrets if not os.environ.get(name, "").strip()]:
+        raise FaqbotError(f"set {' and '.join(missing)} in the environment first.")
+    try:
+        yield
+    except SendError as error:
+        raise FaqbotError(
+            f"the call to {platform} failed ({error}). Check the network, {' and '.join(secrets)}."
+        ) from None

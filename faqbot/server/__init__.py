@@ -1,0 +1,1 @@
+"""The Flask app, and the workers that answer what its webhooks have stored."""

@@ -1,0 +1,132 @@
+"""The web chat's API. A conversation's state travels in its signed token, not in a cookie."""
+
+import json
+import logging
+import re
+import secrets
+import time
+from typing import Any
+
+from flask import Blueprint, Response, request
+from itsdangerous import BadData, URLSafeTimedSerializer
+from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
+
+from faqbot.channels.fields import language_at, parse_json, text_at
+from faqbot.conversation import Message, State
+from faqbot.server.batching import Batcher
+from faqbot.server.handoff import notice_of
+from faqbot.server.limits import RateLimiter, read_body
+from faqbot.server.logs import log_exchange
+from faqbot.server.service import Service
+from faqbot.store import StoreError
+from faqbot.store.history import DAY, Exchange
+
+log = logging.getLogger(__name__)
+
+CHANNEL = "web"
+TOKEN_DAYS = 30
+USERS_PER_ADDRESS = 50  # who type as fast as `rate_limit` allows: a campus shares one address
+_BYTES_PER_LETTER = 12  # an emoji, as two \u escapes
+_BYTES_BESIDE_TEXT = 8192
+
+
+def chat_api(service: Service) -> Blueprint:
+    chat = WebChat(service)
+    routes = Blueprint("api", __name__, url_prefix="/api")
+    routes.add_url_rule("/chat", view_func=chat.answer, methods=["POST"])
+    routes.add_url_rule("/feedback", view_func=chat.take_feedback, methods=["POST"])
+    return routes
+
+
+class WebChat:
+    def __init__(self, service: Service):
+        self._service, settings = service, service.settings
+        self._tokens = URLSafeTimedSerializer(service.secret_key, salt="web chat")
+        self._respond = Batcher(service.bot.respond_all)
+        self._body_limit = settings.max_message_length * _BYTES_PER_LETTER + _BYTES_BESIDE_TEXT
+        self._by_user = RateLimiter(settings.rate_limit)
+        self._by_address = RateLimiter(settings.rate_limit * USERS_PER_ADDRESS)
+        self._notices = RateLimiter(settings.rate_limit)
+
+    def answer(self) -> Response:
+        started, service = time.monotonic(), self._service
+        asked = self._read_request()
+        message = _message(asked)
+        user, before = self._conversation(asked) or _new_conversation(asked)
+        self._limit(user, before)
+        reply, after = self._respond((message, before)) or (
+            service.bot.apology(before.language),
+            before,
+        )
+        exchange = Exchange.of(user, message, before, reply)
+        log_exchange(exchange, service.settings)
+        service.recorder.keep(exchange)
+        service.recorder.count_reply(CHANNEL, reply.kind, time.monotonic() - started)
+        if reply.handoff and service.settings.handoff_url:
+            self._tell_staff(exchange)
+        token = self._tokens.dumps([user, after.to_json()])
+        return json_response(reply.to_json() | {"token": token, "id": exchange.id})
+
+    def take_feedback(self) -> Response:
+        given = self._read_request()
+        exchange, helpful = text_at(given, "id") or "", given.get("helpful")
+        if not re.fullmatch("[0-9a-f]{24}", exchange) or not isinstance(helpful, bool):
+            raise BadRequest('Send the reply\'s "id", its "token", and "helpful": true or false.')
+        conversation = self._conversation(given)
+        if conversation is None:
+            raise Forbidden('The "token" is missing, wrong or too old.')
+        self._limit(*conversation)
+        self._service.store.history.give_feedback(conversation[0], exchange, helpful)
+        return json_response({"ok": True})
+
+    def _read_request(self) -> dict[str, Any]:
+        body = parse_json(read_body(self._body_limit))
+        if not isinstance(body, dict):
+            raise BadRequest('The body must be a JSON object, such as {"text": "Hello"}.')
+        return body
+
+    def _conversation(self, body: dict[str, Any]) -> tuple[str, State] | None:
+        if not (token := text_at(body, "token")):
+            return None
+        try:
+            user, state = self._tokens.loads(token, max_age=TOKEN_DAYS * DAY)
+        except BadData:
+            return None
+        return user, State.from_json(state)
+
+    def _limit(self, user: str, state: State) -> None:
+        # A user's refused requests do not count against the others at that address.
+        if wait := self._by_user.wait_for(user) or self._by_address.wait_for(_address()):
+            text = self._service.bot.text("slow_down", state.language)
+            raise TooManyRequests(text, retry_after=wait)
+
+    def _tell_staff(self, exchange: Exchange) -> None:
+        if self._notices.wait_for(_address()):
+            log.warning(
+                "One address asks for a person too often; the staff are not told each time."
+            )
+            return
+        try:
+            self._service.store.queue.post(notice_of(exchange))
+        except StoreError as error:
+            log.error("The staff cannot be told that somebody wants a person. %s", error)
+
+
+def json_response(value: Any, status: int = 200) -> Response:
+    body = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+    return Response(body, status, mimetype="application/json")
+
+
+def _address() -> str:
+    return request.remote_addr or ""
+
+
+def _message(body: dict[str, Any]) -> Message:
+    text, payload = text_at(body, "text"), text_at(body, "payload")
+    if not payload and not (text and text.strip()):
+        raise BadRequest('Send "text" or "payload", as a string that is not empty.')
+    return Message(text, payload or None)
+
+
+def _new_conversation(body: dict[str, Any]) -> tuple[str, State]:
+    return f"{CHANNEL}:{secrets.token_hex(12)}", State(language=language_at(body, "language"))

@@ -1,0 +1,90 @@
+"""Runs the app under gunicorn."""
+
+import gc
+import signal
+import socket
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from faqbot.errors import FaqbotError
+from faqbot.server.app import create_app
+from faqbot.server.launch import Launch
+from faqbot.server.service import Service
+
+THREADS = 16
+
+
+def run_server(launch: Launch, listener: socket.socket, processes: int) -> None:
+    host, port = listener.getsockname()[:2]
+    print(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
+    gc.freeze()  # or the collector writes to every page that the processes could share
+    _Gunicorn(launch, listener.detach(), processes).run()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Bound here, since gunicorn would retry for five seconds and then say little."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server(
+            (host.strip("[]"), port), family=family, dualstack_ipv6=host.strip("[]") == "::"
+        )
+    except (OSError, ValueError) as error:
+        raise FaqbotError(
+            f"cannot listen on {host}, port {port} ({error}). Choose another --port or --host."
+        ) from None
+
+
+class _OurLog(Logger):
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
+
+
+class _Gunicorn(BaseApplication):
+    """This base class ignores GUNICORN_CMD_ARGS, by which Heroku would turn the access log on."""
+
+    def __init__(self, launch: Launch, listener: int, processes: int):
+        self._launch, self._listener, self._processes = launch, listener, processes
+        self._service: Service | None = None
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._listener}",
+            "workers": self._processes,
+            "worker_class": "gthread",
+            "threads": THREADS,
+            "timeout": 120,
+            "graceful_timeout": 19,
+            "keepalive": 95,  # outlasts the 90 s for which Heroku's router keeps a connection
+            "control_socket_disable": True,
+            "logger_class": _OurLog,
+            "loglevel": "warning",
+            "post_worker_init": lambda worker: self._drain_on_sigterm(worker),
+            "worker_exit": lambda _arbiter, _worker: self._stop(),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        self._service = self._launch.start()
+        return create_app(self._service)
+
+    def _drain_on_sigterm(self, worker: Any) -> None:
+        """The queue drains while the requests do, not after them."""
+
+        def drain(number: int, frame: Any) -> None:
+            if self._service:
+                self._service.ask_to_stop()
+            worker.handle_exit(number, frame)
+
+        signal.signal(signal.SIGTERM, drain)
+        signal.siginterrupt(signal.SIGTERM, False)
+
+    def _stop(self) -> None:
+        if self._service:
+            self._service.stop()

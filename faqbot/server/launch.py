@@ -1,0 +1,83 @@
+"""Checks and builds all that a server needs, once, before its processes start."""
+
+import logging
+import os
+import signal
+from pathlib import Path
+from queue import SimpleQueue
+
+from faqbot.bot import Bot, prepare
+from faqbot.channels import PLATFORMS
+from faqbot.channels.protocol import Channel
+from faqbot.channels.telegram import Telegram
+from faqbot.content import load_content
+from faqbot.content.watch import signature
+from faqbot.errors import FaqbotError
+from faqbot.server.live_bot import LiveBot
+from faqbot.server.logs import set_up_logging
+from faqbot.server.service import Service
+from faqbot.settings import Settings, load_settings
+from faqbot.store import open_store
+
+log = logging.getLogger(__name__)
+
+
+class Launch:
+    def __init__(self, path: Path, backend: str | None = None, poll: bool = False):
+        _refuse_sqlite_on_a_dyno()
+        self._backend, self._poll = backend, poll
+        self._files = signature(path)
+        self.settings = load_settings(path, backend=backend)
+        set_up_logging(self.settings)
+        # Kept, so that a process that is replaced while the files are broken still has a bot.
+        self._content = load_content(path)
+        self.channels = _channels(self.settings, poll)
+        self._store = open_store(path)
+        self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
+        self._store.close()
+        prepare(path, backend=backend)
+
+    def start(self) -> Service:
+        """Call it after any fork: threads, connections and native runtimes survive none."""
+        bot = LiveBot(Bot(self._content, self.settings), self._files, self._backend)
+        service = Service(bot, self._store, self.channels, self.settings, self._secret_key)
+        service.start(self._poll)
+        return service
+
+
+def run_worker(launch: Launch) -> None:
+    """Answers and sends, with no HTTP, until SIGTERM or Ctrl-C."""
+    if not launch.channels:
+        raise FaqbotError("a worker needs a channel. Set the Messenger or the Telegram secrets.")
+    service = launch.start()
+    signals: SimpleQueue[int] = SimpleQueue()  # the one kind of queue that a handler may use
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda number, _: signals.put(number))
+    print(f"Working for {', '.join(service.channels)}.", flush=True)
+    signals.get()
+    service.stop()
+
+
+def _refuse_sqlite_on_a_dyno() -> None:
+    if "DYNO" in os.environ and not os.environ.get("DATABASE_URL", "").startswith("postgres"):
+        raise FaqbotError(
+            "a dyno's disk is wiped every day, and waiting messages with it, so DATABASE_URL must "
+            "name a PostgreSQL database. Add one: heroku addons:create heroku-postgresql:essential-0"
+        )
+
+
+def _channels(settings: Settings, poll: bool) -> list[Channel]:
+    channels = []
+    for platform in PLATFORMS:
+        missing = platform.missing(os.environ)
+        if poll and platform.name == Telegram.name:
+            if "TELEGRAM_TOKEN" in missing:
+                raise FaqbotError("--poll needs TELEGRAM_TOKEN. Get a token from @BotFather.")
+            missing = []
+        if missing:
+            level = logging.INFO if len(missing) == len(platform.secrets) else logging.WARNING
+            log.log(level, "%s is off: set %s.", platform.name.title(), ", ".join(missing))
+        else:
+            channels.append(platform.connect(os.environ, settings))
+            log.info("%s is on, at %s.", platform.name.title(), platform.route)
+    return channels

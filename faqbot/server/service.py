@@ -1,0 +1,119 @@
+"""The parts of one serving process, and the threads that run beside its requests."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+
+from faqbot.channels.protocol import Channel, Event, Sender
+from faqbot.channels.staff import Staff
+from faqbot.channels.telegram import Telegram
+from faqbot.server.answering import Answerer
+from faqbot.server.batching import Batcher
+from faqbot.server.live_bot import LiveBot
+from faqbot.server.polling import poll_telegram
+from faqbot.server.recorder import Recorder
+from faqbot.server.sending import Courier
+from faqbot.server.worker import Worker
+from faqbot.settings import Settings
+from faqbot.store import Store, StoreError
+from faqbot.store.history import DAY
+from faqbot.store.work import Arrival
+
+log = logging.getLogger(__name__)
+
+FLUSH_SECONDS = 0.2
+PURGE_SECONDS = 600
+
+
+class Service:
+    def __init__(
+        self,
+        bot: LiveBot,
+        store: Store,
+        channels: Sequence[Channel],
+        settings: Settings,
+        secret_key: str,
+    ):
+        self.bot, self.store, self.settings, self.secret_key = bot, store, settings, secret_key
+        self.channels = {channel.name: channel for channel in channels}
+        self.recorder = Recorder(store)
+        self._stopped = threading.Event()
+        self._store_together = Batcher(self._store_all)
+        self._workers = {
+            channel.name: self._worker(
+                channel, Answerer(channel, bot, store.queue, self.recorder, settings)
+            )
+            for channel in channels
+        }
+        if settings.handoff_url:
+            self._workers[Staff.name] = self._worker(Staff(settings), None)
+
+    def receive(self, channel: Channel, events: Sequence[Event]) -> None:
+        """Returns once the events are on disk."""
+        if events:
+            self._store_together([_arrival(channel.name, event) for event in events])
+            self._wake(channel.name)
+
+    def start(self, poll: bool = False) -> None:
+        for worker in self._workers.values():
+            worker.start()
+        if self._workers:
+            _in_thread(self.store.database.listen, self._wake, self._stopped)
+        if poll and isinstance(telegram := self.channels.get(Telegram.name), Telegram):
+            _in_thread(poll_telegram, telegram, self.receive, self._stopped)
+        _in_thread(self._repeat, self.recorder.flush, FLUSH_SECONDS)
+        _in_thread(
+            self._repeat, self._purge, min(PURGE_SECONDS, self.settings.retention_days * DAY)
+        )
+        if self.settings.reload_seconds:
+            _in_thread(self._repeat, self.bot.refresh, self.settings.reload_seconds)
+
+    def ask_to_stop(self) -> None:
+        for worker in self._workers.values():
+            worker.ask_to_stop()
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        self._stopped.set()
+        for worker in self._workers.values():
+            worker.stop()
+        try:
+            self.recorder.flush()
+        except StoreError as error:
+            log.error("The last web conversations are not kept. %s", error)
+        self.store.close()
+
+    def _worker(self, sender: Sender, answerer: Answerer | None) -> Worker:
+        courier = Courier(sender, self.recorder, self.settings)
+        return Worker(sender.name, self.store.queue, answerer, courier, self.settings.lease_seconds)
+
+    def _wake(self, channel: str) -> None:
+        if worker := self._workers.get(channel):
+            worker.wake()
+
+    def _store_all(self, deliveries: list[list[Arrival]]) -> list[None]:
+        self.store.queue.receive([arrival for delivery in deliveries for arrival in delivery])
+        return [None] * len(deliveries)
+
+    def _purge(self) -> None:
+        while self.store.purge(self.settings.retention_days) and not self._stopped.wait(0.1):
+            pass
+
+    def _repeat(self, job: Callable[[], None], seconds: float) -> None:
+        while not self._stopped.is_set():
+            try:
+                job()
+            except StoreError as error:
+                log.error("%s", error)
+            except Exception:
+                log.exception("A background job failed, and will run again.")
+            self._stopped.wait(seconds)
+
+
+def _arrival(channel: str, event: Event) -> Arrival:
+    user = f"{channel}:{event.chat}"
+    return Arrival(f"{channel}:{event.key}", user, event.sequence, event.window_closes, vars(event))
+
+
+def _in_thread(job: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=job, args=arguments, daemon=True).start()

@@ -1,0 +1,161 @@
+"""Works off one channel's queue: claims conversations, has them answered, and sends the replies.
+
+One thread claims and answers, in batches. Each conversation is then sent by a thread of its own,
+so that nobody waits for another's send. A third renews the leases of whatever takes long.
+"""
+
+import logging
+import math
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from faqbot.channels.client import CONNECTIONS
+from faqbot.server.batching import Batcher
+from faqbot.server.sending import Courier
+from faqbot.store import StoreError
+from faqbot.store.queue import Queue
+from faqbot.store.work import Answers, Claim, Progress
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.5
+DRAIN_SECONDS = 5  # after this no send is begun, and one send takes at most 13 s
+EXIT_SECONDS = 18.5
+STUCK_SECONDS = 300
+
+Answer = Callable[[Sequence[Claim]], list[Answers]]
+
+
+class Worker:
+    def __init__(
+        self, channel: str, queue: Queue, answer: Answer | None, courier: Courier, lease: float
+    ):
+        """`answer` is None for a channel that only sends."""
+        self._channel, self._queue, self._lease = channel, queue, lease
+        self._answer, self._courier = answer, courier
+        self._held: dict[int, Claim] = {}
+        self._advance = Batcher(lambda steps: queue.advance(steps, lease))
+        self._senders = ThreadPoolExecutor(CONNECTIONS, f"{channel}-send")
+        self._claiming = threading.Thread(target=self._claim_until_drained, daemon=True)
+        self._wake, self._finished = threading.Event(), threading.Event()
+        self._stop_asked = self._answering_since = math.inf
+        self._last_outage = -math.inf
+
+    def start(self) -> None:
+        self._claiming.start()
+        threading.Thread(target=self._renew_leases, daemon=True).start()
+
+    def wake(self) -> None:
+        self._wake.set()
+
+    def ask_to_stop(self) -> None:
+        """Takes no lock, so a signal handler may call it."""
+        self._stop_asked = min(self._stop_asked, time.monotonic())
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        self.wake()
+        self._claiming.join(max(0, self._stop_asked + EXIT_SECONDS - time.monotonic()))
+        self._senders.shutdown()
+        self._finished.set()
+
+    def _stopping_for(self, seconds: float) -> bool:
+        return time.monotonic() - self._stop_asked >= seconds
+
+    def _claim_until_drained(self) -> None:
+        while not self._stopping_for(DRAIN_SECONDS):
+            self._wake.clear()
+            was_idle = not self._held
+            try:
+                if self._work():
+                    continue
+            except StoreError as error:
+                self._note_outage(error)
+                time.sleep(POLL_SECONDS)
+            except Exception:
+                log.exception("The %s worker failed, and will try again.", self._channel)
+            if was_idle and self._stopping_for(0):
+                return
+            self._wake.wait(POLL_SECONDS)
+
+    def _work(self) -> bool:
+        room = CONNECTIONS - len(self._held)
+        # An outage runs out the leases of workers that are alive, with sends yet to record.
+        take_over = time.monotonic() - self._last_outage > self._lease
+        claims = self._queue.claim(self._channel, room, self._lease, take_over) if room else []
+        self._held |= {id(claim): claim for claim in claims}
+        asking = [claim for claim in claims if claim.inbox]
+        for claim in claims:
+            if not claim.inbox:
+                self._senders.submit(self._send, claim)
+        if asking and self._answer:
+            self._answer_and_send(self._answer, asking)
+        return bool(claims)
+
+    def _answer_and_send(self, answer: Answer, claims: list[Claim]) -> None:
+        saved: set[int] = set()
+        self._answering_since = time.monotonic()
+        try:
+            saved = {id(answers.claim) for answers in self._queue.save(answer(claims))}
+        finally:
+            self._answering_since = math.inf
+            for claim in claims:
+                self._senders.submit(self._send if id(claim) in saved else self._give_back, claim)
+
+    def _give_back(self, claim: Claim) -> None:
+        self._record(Progress(claim, release=True, retry_in=POLL_SECONDS))
+        self._drop(claim)
+
+    def _send(self, claim: Claim) -> None:
+        try:
+            for outgoing in claim.outbox:
+                if self._stopping_for(DRAIN_SECONDS):
+                    self._record(Progress(claim, release=True, retry_in=0))
+                    return
+                is_doubtful = time.monotonic() - claim.renewed > self._lease / 2
+                if is_doubtful and not self._record(Progress(claim)):
+                    return
+                step = self._courier.send(claim, outgoing)
+                if not self._record(step) or step.release:
+                    return
+            self._record(Progress(claim, release=True))
+        except Exception:
+            log.exception("Sending stopped, and goes on when the lease has run out.")
+        finally:
+            self._drop(claim)
+
+    def _drop(self, claim: Claim) -> None:
+        del self._held[id(claim)]
+        self.wake()
+
+    def _record(self, step: Progress) -> bool:
+        """Whether the claim still holds. It outwaits an outage: an unrecorded send is repeated."""
+        while True:
+            try:
+                return self._advance(step)
+            except StoreError as error:
+                self._note_outage(error)
+            if self._stopping_for(EXIT_SECONDS - POLL_SECONDS):
+                return False
+            time.sleep(POLL_SECONDS)
+
+    def _renew_leases(self) -> None:
+        interval = self._lease / 5
+        while not self._finished.wait(interval):
+            now = time.monotonic()
+            if now - self._answering_since > STUCK_SECONDS:
+                log.critical("The bot is stuck on a message. This process ends, to be replaced.")
+                os._exit(1)
+            ageing = [c for c in self._held.copy().values() if now - c.renewed > interval]
+            try:
+                if ageing:
+                    self._queue.advance([Progress(claim) for claim in ageing], self._lease)
+            except StoreError as error:
+                self._note_outage(error)
+
+    def _note_outage(self, error: StoreError) -> None:
+        self._last_outage = time.monotonic()
+        log.error("%s", error)

@@ -1,0 +1,259 @@
+"""The inbox and the outbox. A worker leases whole conversations, which keeps each one in order.
+
+Every method is one transaction for a whole batch. Rows of `conversations` are locked in the order
+of their users, so that transactions do not deadlock.
+"""
+
+import secrets
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Connection,
+    Double,
+    Executable,
+    Integer,
+    Table,
+    Text,
+    bindparam,
+    case,
+    func,
+    select,
+)
+
+from faqbot.store.database import Database
+from faqbot.store.history import History
+from faqbot.store.tables import channel_pauses, conversations, inbox, outbox, seen, unanswered
+from faqbot.store.work import (
+    Answers,
+    Arrival,
+    Claim,
+    Incoming,
+    Notice,
+    Outgoing,
+    Progress,
+    Unanswered,
+)
+
+
+class Queue:
+    def __init__(self, database: Database, history: History):
+        self._database, self._history = database, history
+        self._sql = _Statements(database)
+
+    def receive(self, arrivals: Sequence[Arrival]) -> None:
+        """Store the events that are new. When this returns they are on disk."""
+        by_key = {arrival.key: arrival for arrival in arrivals}
+        with self._database.write() as connection:
+            keys = [{"key": key} for key in sorted(by_key)]
+            new = set(connection.scalars(self._sql.add_seen, keys))
+            fresh = [arrival for key, arrival in by_key.items() if key in new]
+            self._make_due(connection, fresh)
+            rows = [{"user": a.user, "sequence": a.sequence, "event": a.event} for a in fresh]
+            _run(connection, self._sql.add_incoming, rows)
+
+    def post(self, notice: Notice) -> None:
+        with self._database.write() as connection:
+            self._post(connection, [notice])
+
+    def claim(
+        self, channel: str, limit: int, seconds: float, take_over: bool = True
+    ) -> list[Claim]:
+        """Lease the conversations that have waited longest; if `take_over`, abandoned ones too."""
+        lease, now = secrets.token_hex(8), time.monotonic()
+        wanted = {"channel": channel, "limit": limit, "take_over": take_over}
+        with self._database.write() as connection:
+            claims = {
+                row.user: _claim(row, lease, now)
+                for row in connection.execute(self._sql.due, wanted)
+            }
+            if claims:
+                users = {"users": list(claims)}
+                connection.execute(self._sql.lease, users | {"lease": lease, "seconds": seconds})
+                for row in connection.execute(self._sql.incoming, users):
+                    claims[row.user].inbox.append(
+                        Incoming(row.id, row.event, row.time, row.crashes)
+                    )
+                self._load_outboxes(connection, claims.values())
+        return list(claims.values())
+
+    def set_crashes(self, incoming: Incoming, crashes: int) -> None:
+        with self._database.write() as connection:
+            connection.execute(
+                inbox.update().where(inbox.c.id == incoming.id).values(crashes=crashes)
+            )
+
+    def save(self, batch: Sequence[Answers]) -> list[Answers]:
+        """Turn inboxes into outboxes, for the claims that still hold. Returns what was saved."""
+        with self._database.write() as connection:
+            held = self._lock(connection, [answers.claim for answers in batch])
+            batch = [
+                answers for answers in batch if (answers.claim.user, answers.claim.lease) in held
+            ]
+            _run(
+                connection,
+                self._sql.remember,
+                [{"who": a.claim.user, "memory": a.memory, "pause": a.paused_until} for a in batch],
+            )
+            handled = [{"row": incoming.id} for a in batch for incoming in a.claim.inbox]
+            _run(connection, self._sql.remove_incoming, handled)
+            bodies = [{"user": a.claim.user, "body": body} for a in batch for body in a.bodies]
+            _run(connection, self._sql.add_outgoing, bodies)
+            self._post(connection, [notice for a in batch for notice in a.notices])
+            self._give_up(connection, [one for a in batch for one in a.unanswered])
+            self._history.record_in(connection, [one for a in batch for one in a.exchanges])
+            self._load_outboxes(connection, [answers.claim for answers in batch])
+        return list(batch)
+
+    def advance(self, steps: Sequence[Progress], seconds: float) -> list[bool]:
+        """Record the steps. Returns, for each, whether its claim still held."""
+        now = time.monotonic()
+        with self._database.write() as connection:
+            held = self._lock(connection, [step.claim for step in steps])
+            holds = [(step.claim.user, step.claim.lease) in held for step in steps]
+            ours = [step for step, ok in zip(steps, holds, strict=True) if ok]
+            # A send that went out is recorded even if the lease has gone, lest it go out again.
+            finished = [{"row": step.finished} for step in steps if step.finished is not None]
+            _run(connection, self._sql.remove_outgoing, finished)
+            self._give_up(connection, [step.unanswered for step in ours if step.unanswered])
+            renewals = [{"who": s.claim.user, "seconds": seconds} for s in ours if not s.release]
+            _run(connection, self._sql.renew, renewals)
+            _run(connection, self._sql.release, [_release(step) for step in ours if step.release])
+            pauses = {s.claim.channel: s.retry_in for s in steps if s.pause_channel}
+            rows = [{"channel": name, "seconds": pauses[name]} for name in sorted(pauses)]
+            _run(connection, self._sql.pause_channel, rows)
+        for step in ours:
+            step.claim.renewed = now
+        return holds
+
+    def _lock(self, connection: Connection, claims: Sequence[Claim]) -> set[tuple[str, str]]:
+        found = connection.execute(self._sql.lock, {"users": [claim.user for claim in claims]})
+        return {(row.user, row.lease) for row in found}
+
+    def _load_outboxes(self, connection: Connection, claims: Iterable[Claim]) -> None:
+        by_user = {claim.user: claim for claim in claims}
+        for claim in by_user.values():
+            claim.outbox = []
+        for row in connection.execute(self._sql.outgoing, {"users": list(by_user)}):
+            by_user[row.user].outbox.append(Outgoing(row.id, row.body))
+
+    def _post(self, connection: Connection, notices: Sequence[Notice]) -> None:
+        self._make_due(connection, notices)
+        _run(
+            connection, self._sql.add_outgoing, [{"user": n.user, "body": n.body} for n in notices]
+        )
+
+    def _make_due(self, connection: Connection, items: Sequence[Arrival | Notice]) -> None:
+        windows = dict(sorted((item.user, item.window_closes) for item in items))
+        rows = [
+            {"user": user, "channel": user.partition(":")[0], "window_closes": closes}
+            for user, closes in windows.items()
+        ]
+        _run(connection, self._sql.make_due, rows)
+        for channel in {user.partition(":")[0] for user in windows}:
+            self._database.notify(connection, channel)
+
+    def _give_up(self, connection: Connection, records: Sequence[Unanswered]) -> None:
+        _run(connection, self._sql.add_unanswered, [vars(record) for record in records])
+
+
+def _run(connection: Connection, statement: Executable, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        connection.execute(statement, rows)
+
+
+def _claim(row: Any, lease: str, now: float) -> Claim:
+    return Claim(
+        user=row.user,
+        channel=row.channel,
+        lease=lease,
+        renewed=now,
+        abandoned=row.lease is not None,
+        memory=row.memory or {},
+        window_closes=row.window_closes,
+        paused_until=row.paused_until,
+        arrivals=row.arrivals,
+        retries=row.retries,
+    )
+
+
+def _release(step: Progress) -> dict[str, Any]:
+    return {
+        "who": step.claim.user,
+        "known": step.claim.arrivals,
+        "seconds": step.retry_in,
+        "retries": step.claim.retries + 1 if step.failure else 0,
+        "failure": step.failure,
+        "failure_detail": step.failure_detail,
+    }
+
+
+class _Statements:
+    """Built once, because building one costs more than running it."""
+
+    def __init__(self, database: Database):
+        now, row = database.now, conversations.c
+        later = now + bindparam("seconds", type_=Double)
+        users = bindparam("users", expanding=True)
+        update_one = conversations.update().where(row.user == bindparam("who"))
+
+        def add(table: Table) -> Any:
+            return database.insert(table).values(time=now).inline()
+
+        self.add_seen = add(seen).on_conflict_do_nothing().returning(seen.c.key)
+        self.add_incoming, self.add_outgoing = add(inbox), add(outbox)
+        self.add_unanswered = add(unanswered)
+        self.remove_incoming = inbox.delete().where(inbox.c.id == bindparam("row"))
+        self.remove_outgoing = outbox.delete().where(outbox.c.id == bindparam("row"))
+        self.incoming = (
+            select(inbox).where(inbox.c.user.in_(users)).order_by(inbox.c.sequence, inbox.c.id)
+        )
+        self.outgoing = select(outbox).where(outbox.c.user.in_(users)).order_by(outbox.c.id)
+
+        start = database.insert(conversations).values(active_at=now, due_at=now).inline()
+        closes = start.excluded.window_closes
+        self.make_due = start.on_conflict_do_update(
+            index_elements=["user"],
+            set_={
+                "active_at": now,
+                "due_at": func.coalesce(row.due_at, now),
+                "arrivals": row.arrivals + 1,
+                "window_closes": case(
+                    (closes > row.window_closes, closes), else_=row.window_closes
+                ),
+            },
+        )
+
+        channel = bindparam("channel", type_=Text)
+        paused = select(channel_pauses).where(
+            channel_pauses.c.channel == channel, channel_pauses.c.until > now
+        )
+        self.due = (
+            select(conversations)
+            .where(row.due_at <= now, row.lease.is_(None) | bindparam("take_over", type_=Boolean))
+            .where(row.channel == channel, ~paused.exists())
+            .order_by(row.due_at)
+            .limit(bindparam("limit", type_=Integer))
+            .with_for_update(skip_locked=True)
+        )
+        self.lock = (
+            select(row.user, row.lease)
+            .where(row.user.in_(users))
+            .order_by(row.user)
+            .with_for_update()
+        )
+        self.lease = conversations.update().where(row.user.in_(users)).values(due_at=later)
+        self.renew = update_one.values(due_at=later)
+        self.remember = update_one.values(
+            paused_until=func.coalesce(bindparam("pause", type_=Double), row.paused_until)
+        )
+        # With no retry and nothing new since the claim, this makes `due_at` null.
+        arrived_since = case((row.arrivals != bindparam("known"), now))
+        self.release = update_one.values(lease=None, due_at=func.coalesce(later, arrived_since))
+        self.pause_channel = (
+            database.insert(channel_pauses)
+            .values(until=later)
+            .on_conflict_do_update(index_elements=["channel"], set_={"until": later})
+        )
