@@ -18,7 +18,7 @@ class AnsweringSettings(Group):
     caution: float = Field(0.5, ge=0, le=1)
     context_minutes: float = Field(20, gt=0)
     synonyms: dict[str, tuple[str, ...]] = {}
-    noised_copies: int | None = Field(None, ge=0, le=10)
+    noised_copies: int = Field(0, ge=0, le=10)
     max_message_length: PositiveInt = 5000
     handoff_contact: str = ""
 
@@ -27,4 +27,4 @@ class AnsweringSettings(Group):
     dnn_dropout: float = Field(0.2, ge=0, lt=1)
     dnn_learning_rate: float = Field(1e-4, gt=0)
     dnn_epochs: PositiveInt = 150
-    dnn_batch_size: PositiveInt = 8
+    dnn_batch_size: PositiveInt | None = None

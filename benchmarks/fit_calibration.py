@@ -1,0 +1,204 @@
+"""Fits faqbot/classify/calibration.json on bots drawn from training and dev data.
+
+    python benchmarks/fit_calibration.py DATA
+
+DATA has a folder for each of SOURCES, with train.json or train-10.json and perhaps dev.csv. No
+test file is read. Run it again after any change to the judge or its signals. It needs PyTorch.
+"""
+
+import csv
+import json
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from faqbot.classify.calibration import signals
+from faqbot.classify.classifier import CANDIDATES
+from faqbot.classify.examples import gather
+from faqbot.classify.judge import Judge
+from faqbot.classify.phrases import Parser
+from faqbot.content import Intent
+from faqbot.encoder import load_encoder
+from faqbot.settings import Settings
+from faqbot.text.noise import KINDS, add_noise
+
+SOURCES = {
+    "injongo-am": "am",
+    "arbanking77": "ar",
+    "massive-it": "it",
+    "banking77": "en",
+    "clinc150": "en",
+    "hint3-curekart": "en",
+    "hint3-sofmattress": "en",
+}
+BOTS_PER_SOURCE = 40
+QUESTIONS_PER_BOT = 150
+OFF_TOPIC_SHARE = 0.3
+HIDDEN_UNITS = 12
+OUTPUT = Path(__file__).parent.parent / "faqbot/classify/calibration.json"
+
+
+class RememberingEncoder:
+    """The same texts recur in many bots."""
+
+    def __init__(self, encoder):
+        self.encoder, self.known = encoder, {}
+
+    def __getattr__(self, name):
+        return getattr(self.encoder, name)
+
+    def pooled(self, texts, layers):
+        new = [text for text in dict.fromkeys(texts) if text not in self.known]
+        every_layer = range(self.encoder.depth + 1)
+        self.known.update(zip(new, self.encoder.pooled(new, every_layer), strict=True))
+        return np.stack([self.known[text][list(layers)] for text in texts])
+
+
+def read_source(folder, language, rng):
+    """Patterns by tag, and questions by tag. The blank tag is off topic."""
+    file = next(f for f in (folder / "train.json", folder / "train-10.json") if f.exists())
+    patterns = {
+        intent["tag"]: rng.sample(intent["patterns"], len(intent["patterns"]))
+        for intent in json.loads(file.read_bytes())["intents"]
+    }
+    questions = {}
+    if (folder / "dev.csv").exists():
+        with (folder / "dev.csv").open(encoding="utf-8", newline="") as dev:
+            for row in csv.DictReader(dev):
+                questions.setdefault(row["tag"], []).append(row["text"])
+    else:
+        for tag, own in patterns.items():
+            third = len(own) // 3
+            questions[tag], patterns[tag] = own[:third], own[third:]
+    for tag, texts in questions.items():
+        questions[tag] = [
+            add_noise(text, rng.choice(KINDS), language, rng) if rng.random() < 0.15 else text
+            for text in rng.sample(texts, min(len(texts), 16 if tag else 100))
+        ]
+    return {tag: own[:30] for tag, own in patterns.items()}, questions
+
+
+def draw_bot(patterns, language, rng):
+    size = min(rng.choice([1, 3, 8, 16, 16, 25, 40, 60, 110]), len(patterns) * 5 // 6)
+    shots = rng.choice([(1, 1), (1, 3), (4, 4), (3, 6), (10, 10), (10, 10), (3, 30), (20, 30)])
+    named = rng.random() < 0.7
+    terse = rng.random() < 0.25  # authors write shorter questions than askers do
+    intents = []
+    for number, tag in enumerate(rng.sample(sorted(patterns), size)):
+        count = min(rng.randint(*shots), len(patterns[tag]))
+        pool = sorted(patterns[tag], key=len)[: 2 * count] if terse else patterns[tag]
+        intents.append(
+            (tag, Intent(tag if named else str(number), language, (*rng.sample(pool, count),)))
+        )
+    return intents
+
+
+def observe(data, encoder, settings):
+    """For each question: its source, its candidates' signals, and the place of the right one."""
+    rng, parser = random.Random(0), Parser(settings)
+    sources = {name: read_source(data / name, code, rng) for name, code in SOURCES.items()}
+    for name, (patterns, questions) in sources.items():
+        language = SOURCES[name]
+        elsewhere = sources["clinc150"][1][""] if language == "en" else []
+        for _ in range(BOTS_PER_SOURCE // (2 if name.startswith("hint3") else 1)):
+            tags, intents = zip(*draw_bot(patterns, language, rng), strict=True)
+            judge = Judge.train(gather(intents, settings), encoder, settings)
+            known = [(text, n) for n, tag in enumerate(tags) for text in questions.get(tag, [])]
+            unknown = [t for tag, texts in questions.items() if tag not in tags for t in texts]
+            known = rng.sample(known, min(len(known), QUESTIONS_PER_BOT))
+            count = round(len(known) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE))
+            asked = known + [
+                (rng.choice(elsewhere if elsewhere and rng.random() < 0.3 else unknown), -1)
+                for _ in range(count)
+            ]
+            if not asked:
+                continue
+            phrases = [parser.parse(text, language) for text, _ in asked]
+            found = judge.weigh(phrases, np.ones((len(asked), len(tags)), bool))
+            for phrase, evidence, (_, label) in zip(phrases, found, asked, strict=True):
+                if phrase.key not in judge.patterns:
+                    best = np.argsort(-evidence.scores)[:CANDIDATES].tolist()
+                    right = best.index(label) if label in best else CANDIDATES
+                    yield name, signals(judge, evidence, best, len(phrase.tokens)), right
+
+
+def as_tensors(observations):
+    rows = np.zeros((len(observations), CANDIDATES, observations[0][1].shape[1]), np.float32)
+    present = np.zeros(rows.shape[:2], bool)
+    for number, (_, own, _) in enumerate(observations):
+        rows[number, : len(own)], present[number, : len(own)] = own, True
+    right = [right for _, _, right in observations]
+    return torch.tensor(rows), torch.tensor(present), torch.tensor(right)
+
+
+def logits(network, rows, present):
+    hidden = torch.tanh(rows @ network["hidden"] + network["hidden_bias"])
+    own = hidden @ network["out"] + rows @ network["direct"] + network["bias"]
+    return torch.nn.functional.pad(own.masked_fill(~present, -30), (0, 1))
+
+
+def fit(rows, present, right):
+    torch.manual_seed(0)
+    mean, spread = rows[present].mean(0), rows[present].std(0).clamp(min=0.05)
+    scaled, width = (rows - mean) / spread, rows.shape[2]
+    network = {
+        "hidden": 0.2 * torch.randn(width, HIDDEN_UNITS),
+        "hidden_bias": torch.zeros(HIDDEN_UNITS),
+        "out": 0.2 * torch.randn(HIDDEN_UNITS),
+        "direct": torch.zeros(width),
+        "bias": torch.zeros(()),
+    }
+    optimiser = torch.optim.LBFGS(
+        [part.requires_grad_() for part in network.values()],
+        max_iter=150,
+        line_search_fn="strong_wolfe",
+    )
+
+    def loss():
+        optimiser.zero_grad()
+        error = torch.nn.functional.cross_entropy(logits(network, scaled, present), right)
+        error += 1e-3 * (network["hidden"].square().sum() + network["out"].square().sum())
+        error.backward()
+        return error
+
+    optimiser.step(loss)
+    fitted = {name: part.detach() for name, part in network.items()}
+    fitted["hidden"], fitted["direct"] = (
+        fitted["hidden"] / spread[:, None],
+        fitted["direct"] / spread,
+    )
+    fitted["hidden_bias"] -= mean @ fitted["hidden"]
+    fitted["bias"] -= mean @ fitted["direct"]
+    return fitted
+
+
+def calibration_error(network, rows, present, right):
+    """The mean gap, in points, between confidence and accuracy over ten bins."""
+    confidence, pick = logits(network, rows, present).softmax(1)[:, :CANDIDATES].max(1)
+    gaps = confidence - (pick == right).float()
+    bins = (confidence * 10).long().clamp(max=9)
+    return 100 * float(torch.bincount(bins, gaps).abs().sum()) / len(gaps)
+
+
+def main(data):
+    settings = Settings()
+    encoder = RememberingEncoder(load_encoder(settings.encoder, settings.cache_dir))
+    networks = {}
+    for kind, used in (("meaning", encoder), ("wording", None)):
+        observations = list(observe(data, used, settings))
+        for source in SOURCES:
+            others = fit(*as_tensors([seen for seen in observations if seen[0] != source]))
+            own = as_tensors([seen for seen in observations if seen[0] == source])
+            print(f"{kind}: {source} left out, error {calibration_error(others, *own):.1f} points")
+        fitted = fit(*as_tensors(observations))
+        networks[kind] = {
+            name: part.double().round(decimals=4).tolist() for name, part in fitted.items()
+        }
+    OUTPUT.write_text(json.dumps(networks) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

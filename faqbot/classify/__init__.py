@@ -1,0 +1,18 @@
+"""Which intent a question asks for, and how likely that is to be right."""
+
+from faqbot.classify.classifier import Explanation, Guess, Question, Ranking
+from faqbot.classify.examples import Label
+from faqbot.classify.models import load_classifier, save_model
+from faqbot.classify.verdicts import Interpreter, Verdict
+
+__all__ = [
+    "Explanation",
+    "Guess",
+    "Interpreter",
+    "Label",
+    "Question",
+    "Ranking",
+    "Verdict",
+    "load_classifier",
+    "save_model",
+]

@@ -1,0 +1,168 @@
+"""Ranks a bot's intents for a question, with the chance that each is right."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from faqbot.classify.backends import Ranker
+from faqbot.classify.calibration import chances, network_for, signals
+from faqbot.classify.examples import Label
+from faqbot.classify.judge import CLOSED, Evidence, Judge
+from faqbot.classify.phrases import Parser, Phrase
+from faqbot.settings import Settings
+
+CANDIDATES = 5
+_BATCH = 128
+_TWIN_SHARE = 0.7  # of the best score: a follow-up this close takes the question
+_NEGATED_CONFIDENCE = 0.2
+_NEAREST_SHOWN = 5
+_SAME_LANGUAGE_LIKENESS = 0.3
+
+
+class Question(NamedTuple):
+    text: str
+    language: str
+    context: str = ""
+
+
+class Guess(NamedTuple):
+    label: Label
+    confidence: float
+    score: float
+
+
+class Ranking(NamedTuple):
+    guesses: list[Guess]  # best first
+    is_exact: bool = False
+    language: str | None = None  # of the pattern that the question is worded like, if any
+
+    @property
+    def confidence(self) -> float:
+        return self.guesses[0].confidence if self.guesses else 0.0
+
+
+@dataclass(frozen=True)
+class Explanation:
+    language: str
+    tokens: list[str]
+    terms: list[str]
+    nearest: list[dict[str, Any]]
+    scores: list[dict[str, Any]]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class Classifier:
+    def __init__(self, judge: Judge, ranker: Ranker | None, settings: Settings):
+        self.judge, self._ranker = judge, ranker
+        self.parser = Parser(settings)
+        self._patterns = list(judge.patterns.values())
+        self._calibration = network_for("meaning" if judge.mix.layers else "wording")
+        self._is_follow_up = np.array([bool(label.contexts) for label in judge.labels])
+        self._open_in = {"": ~self._is_follow_up}
+        for number, label in enumerate(judge.labels):
+            for context in label.contexts:
+                self._open_in.setdefault(context, ~self._is_follow_up)[number] = True
+
+    def rank(self, questions: Sequence[Question]) -> list[Ranking]:
+        rankings = [self.exact(question) for question in questions]
+        unknown = [number for number, ranking in enumerate(rankings) if ranking is None]
+        for start in range(0, len(unknown), _BATCH):
+            numbers = unknown[start : start + _BATCH]
+            for number, ranking in zip(
+                numbers, self._guess([questions[n] for n in numbers]), strict=True
+            ):
+                rankings[number] = ranking
+        return [ranking or Ranking([]) for ranking in rankings]
+
+    def exact(self, question: Question) -> Ranking | None:
+        """The open intents that have this very pattern. None of them, if it is off topic."""
+        is_open = self._open(question)
+        for language in dict.fromkeys([question.language, *self.judge.languages]):
+            key = self.parser.parse(question.text, language).key
+            if not key:
+                return Ranking([])
+            if pattern := self.judge.patterns.get(key):
+                labels = [self.judge.labels[n] for n in pattern.labels if is_open[n]]
+                labels = [label for label in labels if label.contexts] or labels
+                if labels or not pattern.labels:
+                    guesses = [Guess(label, 1 / len(labels), 1) for label in labels]
+                    return Ranking(guesses, True, pattern.language)
+        return None
+
+    def explain(self, question: Question) -> Explanation:
+        phrase = self.parser.parse(question.text, question.language)
+        (evidence,) = self.judge.weigh([phrase], self._open(question)[None])
+        patterns = self._patterns
+        nearest = [
+            {
+                "pattern": patterns[row].text,
+                "tag": ", ".join(self.judge.labels[n].tag for n in patterns[row].labels) or None,
+                "similarity": round(float(evidence.likeness[row]), 3),
+            }
+            for row in np.argsort(-evidence.likeness[: len(patterns)])[:_NEAREST_SHOWN]
+        ]
+        scores = [
+            {"tag": label.tag, "score": round(score, 3), "confidence": round(confidence, 3)}
+            for label, confidence, score in self.rank([question])[0].guesses
+        ]
+        return Explanation(question.language, phrase.tokens, phrase.terms, nearest, scores)
+
+    def confusions(self) -> list[tuple[str, str, str]]:
+        """Each pattern that would go to another tag were it not taught: it, its tag, that tag."""
+        tags = [label.tag for label in self.judge.labels]
+        return [
+            (text, tags[labels[0]], tags[pick])
+            for text, _, labels, pick in self._patterns
+            if labels and pick >= 0 and tags[pick] not in [tags[n] for n in labels]
+        ]
+
+    def _open(self, question: Question) -> np.ndarray:
+        return self._open_in.get(question.context, self._open_in[""])
+
+    def _guess(self, questions: Sequence[Question]) -> list[Ranking]:
+        phrases = [self.parser.parse(question.text, question.language) for question in questions]
+        found = self.judge.weigh(phrases, np.stack([self._open(q) for q in questions]))
+        orders = self._ranker(phrases) if self._ranker else [None] * len(phrases)
+        return list(map(self._ranking, phrases, found, orders))
+
+    def _ranking(self, phrase: Phrase, evidence: Evidence, order: np.ndarray | None) -> Ranking:
+        scores = self._without_twins(evidence.scores)
+        by = scores if order is None else np.where(scores > CLOSED, order, -np.inf)
+        candidates = [n for n in np.argsort(-by)[:CANDIDATES].tolist() if scores[n] > CLOSED]
+        if not candidates:
+            return Ranking([])
+        rows = signals(self.judge, evidence, candidates, len(phrase.tokens))
+        confidences = chances(rows, self._calibration)
+        if negated := self._negated_labels(phrase):
+            limits = [_NEGATED_CONFIDENCE if n in negated else 1 for n in candidates]
+            confidences = np.minimum(confidences, limits)
+        if order is not None:
+            confidences = np.minimum.accumulate(confidences)
+        guesses = [
+            Guess(self.judge.labels[n], confidence, float(scores[n]))
+            for n, confidence in zip(candidates, confidences.tolist(), strict=True)
+        ]
+        guesses.sort(key=lambda guess: -guess.confidence)
+        nearest = evidence.wording[: len(self._patterns)].argmax()
+        is_near = evidence.wording[nearest] >= _SAME_LANGUAGE_LIKENESS
+        return Ranking(guesses, language=self._patterns[nearest].language if is_near else None)
+
+    def _without_twins(self, scores: np.ndarray) -> np.ndarray:
+        """An open follow-up that fits about as well as the best intent puts its twins out."""
+        follow_up = scores[self._is_follow_up].max(initial=CLOSED)
+        if follow_up <= 0 or follow_up < _TWIN_SHARE * scores.max():
+            return scores
+        return np.where(~self._is_follow_up & (scores > _TWIN_SHARE * follow_up), CLOSED, scores)
+
+    def _negated_labels(self, phrase: Phrase) -> list[int]:
+        """The labels of the pattern that the phrase denies, as "no thanks" does "thanks"."""
+        negations = self.parser.pack(phrase.language).negations
+        affirmed = [token for token in phrase.tokens if token not in negations]
+        pattern = self.judge.patterns.get(" ".join(affirmed))
+        if pattern is None or len(affirmed) == len(phrase.tokens):
+            return []
+        return [label for label in pattern.labels if not self.judge.negated[label]]

@@ -1,0 +1,65 @@
+"""A pattern or a question, read by its language's pack."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from faqbot.settings import Settings
+from faqbot.text import Pack, pack_for
+
+
+class Phrase(NamedTuple):
+    text: str  # with the author's synonyms put in
+    language: str
+    tokens: list[str]
+    terms: list[str]
+    key: str  # equal for texts that are typed the same
+
+
+class Parser:
+    def __init__(self, settings: Settings):
+        self._settings = settings
+        self._packs: dict[str, tuple[Pack, _Synonyms]] = {}
+
+    def pack(self, language: str) -> Pack:
+        return self._for(language)[0]
+
+    def parse(self, text: str, language: str) -> Phrase:
+        pack, synonyms = self._for(language)
+        tokens = pack.tokens(text)
+        key = " ".join(tokens) or pack.normalise(text)
+        if self._settings.synonyms:
+            text = synonyms.applied(text)
+            tokens = pack.tokens(text)
+        return Phrase(text, language, tokens, pack.terms(tokens), key)
+
+    def _for(self, language: str) -> tuple[Pack, "_Synonyms"]:
+        if language not in self._packs:
+            pack = pack_for(language, self._settings)
+            self._packs[language] = pack, _Synonyms(self._settings.synonyms, pack)
+        return self._packs[language]
+
+
+class _Synonyms:
+    """Replaces in the text itself, so that the encoder too sees the word that it may know."""
+
+    def __init__(self, table: Mapping[str, Sequence[str]], pack: Pack):
+        self._pack = pack
+        self._meant = {
+            tuple(self._stems(other)): word
+            for word, others in table.items()
+            for other in (word, *others)
+        }
+        self._longest = max(map(len, self._meant), default=0)
+
+    def applied(self, text: str) -> str:
+        words, stems = text.split(), self._stems(text)
+        result, at = [], 0
+        while at < len(words):
+            lengths = range(min(self._longest, len(words) - at), 0, -1)
+            length = next((n for n in lengths if tuple(stems[at : at + n]) in self._meant), 0)
+            result.append(self._meant[tuple(stems[at : at + length])] if length else words[at])
+            at += length or 1
+        return " ".join(result)
+
+    def _stems(self, text: str) -> list[str]:
+        return [" ".join(self._pack.terms(self._pack.tokens(w))) or w for w in text.split()]
