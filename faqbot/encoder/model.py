@@ -41,7 +41,7 @@ class Encoder:
         self.fingerprint = digest(FORMAT, self.checkpoint)
         self._first, self._between, self._last = about["template"]
         self._second_type: int = about["second_type"]
-        self._folder = folder
+        self.folder = folder
         self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
         self._word_scales = np.asarray(np.load(folder / "word_scales.npy", mmap_mode="r"))
         self._sessions: list[Any] = []
@@ -50,7 +50,7 @@ class Encoder:
 
     def tokenize(self, text: str) -> Tokens:
         with self._lock:
-            tokenizer = self._tokenizer = self._tokenizer or open_tokenizer(self._folder)
+            tokenizer = self._tokenizer = self._tokenizer or open_tokenizer(self.folder)
         return tokenizer(text)
 
     def single(self, text: str) -> Input:
@@ -98,7 +98,7 @@ class Encoder:
     @cached_property
     def answer_head(self) -> tuple[np.ndarray, np.ndarray] | None:
         """The weights and bias that give start and end logits, if the checkpoint has them."""
-        file = self._folder / "answer_head.npz"
+        file = self.folder / "answer_head.npz"
         if not file.is_file():
             return None
         with np.load(file) as saved:
@@ -107,7 +107,7 @@ class Encoder:
     def _opened(self, deepest: int) -> list[Any]:
         with self._lock:
             for layer in range(len(self._sessions), deepest + 1):
-                self._sessions.append(open_session(self._folder / f"{layer}.onnx"))
+                self._sessions.append(open_session(self.folder / f"{layer}.onnx"))
             return self._sessions[: deepest + 1]
 
     def _embedding_feed(self, one: Input) -> dict[str, np.ndarray]:

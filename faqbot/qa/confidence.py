@@ -1,0 +1,77 @@
+"""The chance that a quote answers the question, from what search and reader found."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from faqbot.qa.index import Hit
+from faqbot.qa.matching import Match
+from faqbot.qa.spans import Reading
+
+Evidence = dict[str, float]
+_SUREST_PRESENCE = 8
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The weights of a logistic model for each kind of quote: "sentence" and "heading"."""
+
+    weights: dict[str, dict[str, float]]
+
+    @classmethod
+    def read(cls, file: Path) -> Self:
+        return cls(json.loads(file.read_bytes()))
+
+    def write(self, file: Path) -> None:
+        file.write_text(json.dumps(self.weights, indent=1) + "\n", encoding="utf-8")
+
+    def chance(self, kind: str, evidence: Evidence) -> float:
+        weights = self.weights[kind]
+        total = weights["bias"] + sum(weights.get(name, 0) * x for name, x in evidence.items())
+        return (1 + math.tanh(total / 2)) / 2
+
+
+def search_evidence(match: Match, hit: Hit, hits: list[Hit]) -> Evidence:
+    """Shares, not counts, so that they mean the same in a leaflet and in a library."""
+    rivals = [other.score for other in hits if other is not hit]
+    missing = match.rarity * (1 - match.in_passage)
+    return {
+        "stems": hit.stems,
+        "grams": hit.grams,
+        "cosine": hit.cosine,
+        "behind_best": hits[0].score - hit.score,
+        "ahead_of_rest": hit.score - (np.mean(rivals[2:5]) if len(rivals) > 2 else hit.score / 2),
+        "passage_cover": match.cover(match.in_passage),
+        "label_cover": match.cover(match.in_label),
+        "words_met": math.log1p((match.rarity * match.in_passage).sum()),
+        "words_missed": math.log1p(missing.sum()),
+        "rarest_missed": missing.max(initial=0),
+    }
+
+
+def reading_evidence(match: Match, reading: Reading, quoted: range) -> Evidence:
+    chance = float(reading.sentences[quoted].sum())
+    met = match.in_sentences[quoted].max(axis=0)
+    presence = float(np.clip(reading.presence, -_SUREST_PRESENCE, _SUREST_PRESENCE))
+    return {
+        "presence": presence,
+        "presence_doubt": min(presence, 0),
+        "sureness": reading.sureness,
+        "quote_chance": math.log(chance + 0.01),
+        "quote_cover": match.cover(met),
+        "quote_and_label_cover": match.cover(np.maximum(met, match.in_label)),
+    }
+
+
+def heading_evidence(match: Match, heading: str, cosine: float) -> Evidence:
+    of_question, of_heading = match.with_heading(heading)
+    return {
+        "cosine": cosine,
+        "of_question": of_question,
+        "of_heading": of_heading,
+        "of_both": of_question * of_heading,
+    }

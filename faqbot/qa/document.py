@@ -1,0 +1,41 @@
+"""A document as every file reader gives it: headings and blocks of text, in reading order."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["heading", "paragraph", "item", "row"]
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    text: str
+    level: int = 0  # of a heading: 1 is the highest
+    page: int | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    blocks: list[Block]
+    title: str = ""  # where the file states one apart from its headings
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A few whole sentences of one section and page. A table row or a short list is a sentence."""
+
+    text: str
+    sentences: list[tuple[int, int]]
+    language: str
+    title: str = ""
+    headings: tuple[str, ...] = ()  # outermost first, without the title
+    page: int | None = None
+    opens_section: bool = False
+    continues: bool = False  # it overlaps the passage before it
+    source: str = ""
+
+    @property
+    def label(self) -> str:
+        """What the passage stands under."""
+        return ": ".join(filter(None, (self.title, *self.headings[-2:])))

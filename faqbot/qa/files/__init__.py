@@ -1,0 +1,28 @@
+"""One reader for each kind of file. They run in the process that builds the index."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+
+from faqbot.errors import FaqbotError
+from faqbot.qa.document import Document
+
+READERS = {
+    ".md": "markdown:read_markdown",
+    ".markdown": "markdown:read_markdown",
+    ".txt": "plain:read_plain",
+    ".text": "plain:read_plain",
+    ".html": "html:read_html",
+    ".htm": "html:read_html",
+    ".xhtml": "html:read_html",
+    ".pdf": "pdf:read_pdf",
+    ".docx": "word:read_word",
+}
+# What pages and Markdown files bring along, and nobody expects to be read.
+ASSETS = {".css", ".gif", ".ico", ".jpeg", ".jpg", ".js", ".png", ".svg", ".webp", ".woff2"}
+
+
+def read_document(file: Path) -> Document:
+    reader = READERS.get(file.suffix.lower())
+    if reader is None:
+        raise FaqbotError("is not Markdown, text, HTML, PDF or DOCX. Save it as one.", file)
+    return resolve_name(f"{__name__}.{reader}")(file)

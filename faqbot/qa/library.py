@@ -1,0 +1,103 @@
+"""A bot's documents: retrieve a few passages, read them, and offer the likeliest quote."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from faqbot.qa.confidence import Evidence, heading_evidence, reading_evidence, search_evidence
+from faqbot.qa.index import Hit, Index
+from faqbot.qa.matching import Match
+from faqbot.qa.passages import QUESTION_MARKS
+from faqbot.qa.quoting import Quote, opening, quote, sentences_around
+from faqbot.qa.readers import Reader
+from faqbot.qa.vectors import text_vector
+from faqbot.settings import Settings
+from faqbot.text import detect_language, pack_for
+
+_LONGEST_QUESTION = 500
+_HITS = 8
+_MOST_READ = 5
+_TOKEN_BUDGET = 640
+_BYTES_PER_TOKEN = 4.3
+_WORTH_READING = 0.55  # of the best passage's score
+_CONVINCED = 0.9
+_ALL_OF_THE_QUESTION = 0.8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: str
+    evidence: Evidence
+    quote: Quote
+
+
+class Library:
+    """Safe to share between threads."""
+
+    def __init__(self, index: Index, reader: Reader, settings: Settings):
+        self.index, self.reader, self._settings = index, reader, settings
+
+    def answer(self, question: str) -> Quote | None:
+        """The likeliest quote, however unlikely. One in the asker's language goes first."""
+        own = detect_language(question, self.index.languages)
+        quotes = []
+        for candidate in self.candidates(question):
+            quotes.append(candidate.quote)
+            if quotes[-1].confidence > _CONVINCED and own in (None, quotes[-1].language):
+                break
+        enough = self._settings.caution
+        return max(
+            quotes,
+            key=lambda q: (q.language == own and q.confidence >= enough, q.confidence),
+            default=None,
+        )
+
+    def search(self, question: str) -> list[Hit]:
+        embedder = self.reader.embedder
+        embed = partial(text_vector, embedder) if embedder else None
+        return self.index.search(question[:_LONGEST_QUESTION], _HITS, embed)
+
+    def candidates(
+        self, question: str, kinds: tuple[str, ...] = ("heading", "sentence")
+    ) -> Iterator[Candidate]:
+        """The cheap ones first, so that the caller may stop early."""
+        question = question[:_LONGEST_QUESTION]
+        hits = self.search(question)
+        worthwhile = [hit for hit in hits if hit.score >= _WORTH_READING * hits[0].score]
+        for hit in worthwhile if "heading" in kinds else ():
+            if hit.passage.opens_section and hit.passage.headings:
+                yield from self._by_heading(self._match(question, hit))
+        spent = 0.0
+        for hit in worthwhile[:_MOST_READ] if "sentence" in kinds else ():
+            shown = question + hit.passage.label + hit.passage.text
+            spent += len(shown.encode(errors="replace")) / _BYTES_PER_TOKEN
+            if spent > _TOKEN_BUDGET and hit is not hits[0]:
+                break
+            yield self._by_reading(self._match(question, hit), hit, hits)
+
+    def _match(self, question: str, hit: Hit) -> Match:
+        pack = pack_for(hit.passage.language, self._settings)
+        return Match(question, hit.passage, pack, self.index)
+
+    def _by_heading(self, match: Match) -> Iterator[Candidate]:
+        """A section answers the question that heads it, and the bare mention of its topic."""
+        passage = match.passage
+        heading = passage.headings[-1]
+        asks = heading.endswith(QUESTION_MARKS)
+        if not asks and match.with_heading(heading)[0] < _ALL_OF_THE_QUESTION:
+            return
+        cosine = 0.0
+        if embedder := self.reader.embedder:
+            cosine = float(text_vector(embedder, match.question) @ text_vector(embedder, heading))
+        evidence = heading_evidence(match, heading, cosine)
+        chance = self.reader.calibration.chance("heading", evidence)
+        shown = quote(passage, opening(passage), passage.sentences[0], chance)
+        yield Candidate("heading", evidence, shown)
+
+    def _by_reading(self, match: Match, hit: Hit, hits: list[Hit]) -> Candidate:
+        reading = self.reader.read(match)
+        quoted = sentences_around(match, reading)
+        evidence = search_evidence(match, hit, hits) | reading_evidence(match, reading, quoted)
+        chance = self.reader.calibration.chance("sentence", evidence)
+        shown = quote(match.passage, quoted, (reading.start, reading.end), chance)
+        return Candidate("sentence", evidence, shown)

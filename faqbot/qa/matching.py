@@ -1,0 +1,42 @@
+"""Which of a question's words a passage holds, weighted by how rare they are."""
+
+import numpy as np
+
+from faqbot.qa.document import Passage
+from faqbot.qa.index import Index
+from faqbot.qa.words import LOOSE_MATCH, Word, by_sentence, likeness, words_of
+from faqbot.text import Pack
+
+
+class Match:
+    """The `in_` arrays say, from 0 to 1, how well each telling word of the question is met."""
+
+    def __init__(self, question: str, passage: Passage, pack: Pack, index: Index | None = None):
+        self.question, self.passage, self.pack = question, passage, pack
+        self.asked = self._telling(question)
+        terms = [word.terms[0] for word in self.asked]
+        self.rarity = index.rarity(terms, passage.language) if index else np.ones(len(terms))
+        self.in_sentences = _firm(by_sentence(self.asked, words_of(passage.text, pack), passage))
+        self.in_label = self._met(self.asked, self._telling(passage.label))
+        self.in_passage = np.maximum(self.in_sentences.max(axis=0), self.in_label)
+        self.sentence_cover = np.array([self.cover(one) for one in self.in_sentences])
+
+    def cover(self, met: np.ndarray) -> float:
+        return float((met * self.rarity).sum() / max(self.rarity.sum(), 1e-6))
+
+    def with_heading(self, heading: str) -> tuple[float, float]:
+        """The share of the question that is in `heading`, and of `heading` in the question."""
+        written = self._telling(heading)
+        back = self._met(written, self.asked)
+        return self.cover(self._met(self.asked, written)), float(back.sum() / max(len(back), 1))
+
+    def _telling(self, text: str) -> list[Word]:
+        return list({w.terms: w for w in words_of(text, self.pack).words if w.terms}.values())
+
+    @staticmethod
+    def _met(asked: list[Word], written: list[Word]) -> np.ndarray:
+        return _firm(likeness(asked, written).max(axis=1, initial=0))
+
+
+def _firm(met: np.ndarray) -> np.ndarray:
+    return met * (met > LOOSE_MATCH)

@@ -1,0 +1,70 @@
+"""What is shown to the asker: whole sentences around the answer, and where they stand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from faqbot.qa.document import Passage
+from faqbot.qa.matching import Match
+from faqbot.qa.passages import LONGEST_SENTENCE
+from faqbot.qa.spans import Reading
+from faqbot.qa.words import sentence_numbers
+
+_WORTH_ADDING = 0.1
+_SUBJECT_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Quote:
+    sentence: str  # one, or a few in a row
+    answer: str  # a part of `sentence`
+    source: str
+    title: str
+    section: str
+    page: int | None
+    language: str
+    confidence: float
+
+
+def quote(passage: Passage, quoted: range, answer: tuple[int, int], confidence: float) -> Quote:
+    start, end = _span(passage, quoted)
+    inside = passage.text[max(start, answer[0]) : min(end, answer[1])].strip()
+    text = passage.text[start:end]
+    section = passage.headings[-1].rstrip(":፦ ") if passage.headings else ""
+    where = passage.source, passage.title, section, passage.page
+    return Quote(text, inside or text, *where, passage.language, confidence)
+
+
+def sentences_around(match: Match, reading: Reading) -> range:
+    """The answer's sentence. A neighbour joins if it may hold the answer, or names its subject."""
+    passage = match.passage
+    ends = np.array([reading.start, max(reading.start, reading.end - 1)])
+    first, last = map(int, sentence_numbers(passage, ends))
+    quoted = range(first, first + 1)
+    before = max(first - 1, 0)
+    met = np.maximum(match.in_sentences[first], match.in_label)
+    names_subject = match.cover(np.maximum(match.in_sentences[before] - met, 0)) > _SUBJECT_SHARE
+    likely = [
+        int(n) for n in np.argsort(-reading.sentences) if reading.sentences[n] > _WORTH_ADDING
+    ]
+    rows = "\n" in passage.text[passage.sentences[before][1] : passage.sentences[first][0]]
+    for number in [last, *likely, *([before] if names_subject and not rows else [])]:
+        wider = range(min(quoted.start, number), max(quoted.stop, number + 1))
+        if len(wider) <= len(quoted) + 2 and _fits(passage, wider):
+            quoted = wider
+    return quoted
+
+
+def opening(passage: Passage) -> range:
+    """As many of the first sentences as a reply has room for."""
+    runs = (range(count) for count in range(len(passage.sentences), 1, -1))
+    return next((run for run in runs if _fits(passage, run)), range(1))
+
+
+def _span(passage: Passage, quoted: range) -> tuple[int, int]:
+    return passage.sentences[quoted[0]][0], passage.sentences[quoted[-1]][1]
+
+
+def _fits(passage: Passage, quoted: range) -> bool:
+    start, end = _span(passage, quoted)
+    return end - start <= LONGEST_SENTENCE

@@ -1,0 +1,58 @@
+"""From a reader's start and end logits to an answer, and the chance of each sentence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from faqbot.qa.document import Passage
+from faqbot.qa.sheet import Sheet
+from faqbot.qa.words import sentence_numbers
+
+_LONGEST_ANSWER = 48
+_CONTENDERS = 30
+_TRIMMED = " \n\t,;:،؛፣፤።"
+
+
+@dataclass(frozen=True)
+class Reading:
+    start: int  # the answer's place in the passage's text
+    end: int
+    sentences: np.ndarray  # the chance of each to hold the answer, if the passage does
+    presence: float  # the log odds that the passage holds the answer
+    sureness: float  # the F1 that the answer can expect, if the passage does
+
+
+def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
+    """`logits` is [tokens, 2]. Its first row stands for "not here"."""
+    count = len(sheet.spans)
+    starts, ends = logits[sheet.body : sheet.body + count].astype(np.float64).T
+    length = np.arange(count)[None] - np.arange(count)[:, None]
+    allowed = (length >= 0) & (length < _LONGEST_ANSWER) & np.outer(sheet.can_start, sheet.can_end)
+    first, last = np.nonzero(allowed)
+    if not len(first):
+        return Reading(0, 0, np.zeros(len(passage.sentences)), -20.0, 0.0)
+    scores = starts[first] + ends[last]
+    chances = np.exp(scores - scores.max())
+    presence = (scores.max() + np.log(chances.sum()) - logits[0].sum()) / 2
+    chances /= chances.sum()
+
+    sentence = sentence_numbers(passage, sheet.spans[:, 1] - 1)
+    by_sentence = np.bincount(sentence[first], chances, len(passage.sentences))
+
+    # The span that overlaps the likely ones most beats the single likeliest on F1.
+    best = np.argsort(-chances)[:_CONTENDERS]
+    first, last, chances = first[best], last[best], chances[best]
+    words_before = np.concatenate([[0], np.cumsum(sheet.can_start)])
+    low, high = words_before[first], words_before[last + 1]
+    shared = np.maximum(np.minimum.outer(high, high) - np.maximum.outer(low, low), 0)
+    expected = (2 * shared / np.add.outer(high - low, high - low) * chances).sum(axis=1)
+    pick = expected.argmax()
+    start, end = _trimmed(passage.text, sheet.spans[first[pick], 0], sheet.spans[last[pick], 1])
+    return Reading(start, end, by_sentence, float(presence), float(expected[pick]))
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    answer = text[start:end]
+    kept = answer.strip(_TRIMMED) or answer.strip()
+    start = int(start) + answer.find(kept)
+    return start, start + len(kept)

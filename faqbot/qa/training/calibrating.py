@@ -1,0 +1,158 @@
+"""Fits a reader's confidence, by asking small libraries what they can and cannot answer."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from faqbot.qa.confidence import Calibration, Evidence
+from faqbot.qa.document import Passage
+from faqbot.qa.library import Library
+from faqbot.qa.readers import Reader
+from faqbot.qa.scratch import indexed
+from faqbot.qa.squad import Article, Question, holds_answer
+from faqbot.qa.training.corpus import Corpus, same_language
+from faqbot.settings import Settings
+from faqbot.text import detect_language
+
+_ANSWERABLE_PER_LIBRARY = 130
+_DISTRACTORS = 200
+# How much each kind of question counts. In real traffic about half have no answer.
+_SHARES = {"answerable": 0.5, "elsewhere": 0.24, "near": 0.12, "off topic": 0.14}
+_FAQ_SIZE = 25
+_FAQ_PARAPHRASES = 4
+_FEWEST_OF_EACH_OUTCOME = 10
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One question: the evidence for each quote that it got, and whether that quote was right."""
+
+    origin: str
+    kind: str
+    outcomes: list[tuple[Evidence, bool]]
+
+
+def calibrate(
+    reader: Reader, held: Corpus, learnt: Corpus, intents: list[list[str]], settings: Settings
+) -> Calibration:
+    """Where there is too little to learn from, the reader's weights stay as they are."""
+    trials = {
+        "sentence": sentence_trials(reader, held, learnt, intents, settings),
+        "heading": heading_trials(reader, intents, settings),
+    }
+    old = reader.calibration.weights
+    return Calibration({kind: fit(some) or old[kind] for kind, some in trials.items()})
+
+
+def sentence_trials(
+    reader: Reader, held: Corpus, learnt: Corpus, intents: list[list[str]], settings: Settings
+) -> list[Trial]:
+    """Each half of a file's articles is a library; the first is enlarged with other articles."""
+    rng, trials = random.Random(0), []
+    off_topic = [pattern for patterns in intents for pattern in patterns]
+    for origin, articles in held.items():
+        others = [
+            p for article in learnt.get(origin, [])[:_DISTRACTORS] for p in article.passages()
+        ]
+        halves = articles[::2], articles[1::2]
+        for inside, outside, extra in ((*halves, others[:_DISTRACTORS]), (*halves[::-1], [])):
+            passages, asked = _withhold(inside)
+            asked["elsewhere"] = [q for article in outside for q in article.questions]
+            with indexed(passages + extra, settings, reader.embedder) as index:
+                chat = same_language(off_topic, index, len(asked["answerable"]), rng)
+                asked["off topic"] = [Question("", text, ()) for text in chat]
+                library = Library(index, reader, settings)
+                for kind, questions in asked.items():
+                    most = round(_ANSWERABLE_PER_LIBRARY * _SHARES[kind] / _SHARES["answerable"])
+                    for question in rng.sample(questions, min(most, len(questions))):
+                        found = _outcomes(library, question.text, "sentence", question.truths)
+                        trials.append(Trial(origin, kind, found))
+    return trials
+
+
+def _withhold(articles: list[Article]) -> tuple[list[Passage], dict[str, list[Question]]]:
+    """Leaves out every fifth paragraph, whose questions are then on topic and unanswerable."""
+    passages: list[Passage] = []
+    asked: dict[str, list[Question]] = {"answerable": [], "near": []}
+    for article in articles:
+        kept = tuple(p for n, p in enumerate(article.paragraphs) if n % 5 != 2)
+        passages += replace(article, paragraphs=kept).passages()
+        for paragraph in article.paragraphs:
+            for question in paragraph.questions:
+                answerable = question.answers and paragraph in kept
+                asked["answerable" if answerable else "near"].append(question)
+    return passages, asked
+
+
+def heading_trials(reader: Reader, intents: list[list[str]], settings: Settings) -> list[Trial]:
+    """An intent's first pattern heads a section, and its others are asked, as are strangers'."""
+    trials = []
+    for start in range(0, len(intents), _FAQ_SIZE):
+        group = dict(enumerate(intents[start : start + _FAQ_SIZE]))
+        for parity in (0, 1):
+            present = {n: patterns[0] for n, patterns in group.items() if n % 2 == parity}
+            with indexed(_faq(present), settings, reader.embedder) as index:
+                library = Library(index, reader, settings)
+                for number, patterns in group.items():
+                    kind = "answerable" if number in present else "elsewhere"
+                    for text in patterns[1 : 1 + _FAQ_PARAPHRASES]:
+                        found = _outcomes(library, text, "heading", [_faq_answer(number)])
+                        trials.append(Trial("intents", kind, found))
+    return trials
+
+
+def _faq(headings: dict[int, str]) -> Iterator[Passage]:
+    for number, heading in headings.items():
+        text, language = _faq_answer(number), detect_language(heading) or "und"
+        path = (heading.rstrip("?؟ ") + "?",)
+        yield Passage(text, [(0, len(text))], language, headings=path, opens_section=True)
+
+
+def _faq_answer(number: int) -> str:
+    return f"{number:06}"
+
+
+def _outcomes(
+    library: Library, question: str, kind: str, truths: list[str]
+) -> list[tuple[Evidence, bool]]:
+    found = library.candidates(question, kinds=(kind,))
+    return [(one.evidence, holds_answer(one.quote.sentence, truths)) for one in found]
+
+
+def fit(trials: list[Trial]) -> dict[str, float] | None:
+    """A logistic regression over all quotes, then rescaled on each question's best one."""
+    from sklearn.linear_model import LogisticRegression
+
+    of_origin = Counter(trial.origin for trial in trials)
+    of_kind = Counter((trial.origin, trial.kind) for trial in trials)
+    rows = [
+        (number, evidence, right and trial.kind == "answerable")
+        for number, trial in enumerate(trials)
+        for evidence, right in trial.outcomes
+    ]
+    right = np.array([row[2] for row in rows], bool)
+    if min(right.sum(), (~right).sum()) < _FEWEST_OF_EACH_OUTCOME:
+        return None
+    # A large file counts for more than a small one, but not in proportion.
+    by_trial = [
+        _SHARES[t.kind] * of_origin[t.origin] ** 0.5 / of_kind[t.origin, t.kind] for t in trials
+    ]
+    owner = np.array([row[0] for row in rows])
+    counts = np.array(by_trial)[owner] / np.mean(by_trial)
+    names = list(rows[0][1])
+    table = np.array([[row[1][name] for name in names] for row in rows])
+    spread = table.std(axis=0) + 1e-6
+    model = LogisticRegression(C=0.1, max_iter=1000).fit(table / spread, right, counts)
+    weights, bias = model.coef_[0] / spread, model.intercept_[0]
+
+    scores = table @ weights + bias
+    order = np.lexsort((-scores, owner))
+    best = order[np.diff(owner[order], prepend=-1) > 0]
+    if 0 < right[best].sum() < len(best):
+        model = LogisticRegression().fit(scores[best, None], right[best], counts[best])
+        weights, bias = weights * model.coef_[0, 0], bias * model.coef_[0, 0] + model.intercept_[0]
+    fitted = dict(zip(names, weights, strict=True)) | {"bias": bias}
+    return {name: round(float(weight), 4) for name, weight in fitted.items()}
