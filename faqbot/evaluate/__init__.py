@@ -1,0 +1,1 @@
+"""How good a bot is: measurements, the report, checks."""
