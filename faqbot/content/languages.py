@@ -12,6 +12,7 @@ from faqbot.text import detect_language, script_of
 
 UNKNOWN = "und"
 _SAMPLE = 8
+_ENOUGH_WORDS = 8
 _NAMES = {
     "am": ("amharic", "amh", "አማርኛ"),
     "ar": ("arabic", "ara", "العربية", "عربي"),
@@ -77,10 +78,16 @@ def _judge(group: Sequence[Intent]) -> list[str]:
     if not usual:
         wording = [text for i in group[:50] for text in (*_sample(i), *i.responses[:1])]
         usual = detect_language("\n".join(wording)) or ""
+    translated = {i.tag for i, guess in zip(group, guesses, strict=True) if guess == usual}
+
+    def stands_out(intent: Intent, guess: str) -> bool:
+        if not guess or guess == usual:
+            return False
+        words = sum(len(text.split()) for text in (*_sample(intent), *intent.responses[:2]))
+        return (intent.tag in translated or words >= _ENOUGH_WORDS) and _is_clear(intent, guess)
+
     return [
-        guess
-        if intent.language or (guess and guess != usual and _is_clear(intent, guess))
-        else usual
+        guess if intent.language or stands_out(intent, guess) else usual
         for intent, guess in zip(group, guesses, strict=True)
     ]
 
@@ -102,7 +109,9 @@ def _script_of_intent(intent: Intent) -> str:
     asked = [script_of(text) or "" for text in _sample(intent)]
     answered = script_of("".join(intent.responses[:1])[:200]) or ""
     # Authors add romanised spellings, which can outnumber those in the language's own script.
-    return answered if answered not in ("", "Latin") and answered in asked else _commonest(asked)
+    if answered not in ("", "Latin") and answered in asked:
+        return answered
+    return _commonest([*asked, answered])
 
 
 def _commonest(values: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import count
+from unicodedata import normalize
 
 _BLOCKS = ("p", "div", "ul", "ol", "table", "tr", "blockquote", "pre", "hr", "center")
 _BLOCKS_AND_HEADINGS = (*_BLOCKS, "h1", "h2", "h3", "h4", "h5", "h6")
@@ -16,6 +17,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r"""\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+_BREAK_IN_SOURCE = re.compile(r"(<br ?/?>)[ \t]*\r?\n", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _LINK = re.compile(r"(?:https?://|mailto:|tel:)[^\s/]\S*", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -46,8 +48,8 @@ def pattern_text(pattern: str) -> str:
 
 def plain_text(text: str) -> str:
     if _TAG.search(text):
-        text = _without_tags(text)
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        text = _without_tags(_BREAK_IN_SOURCE.sub(r"\1", text))
+    text = normalize("NFC", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     return _UNPRINTABLE.sub("", "\n".join(line.rstrip() for line in text.splitlines())).strip()
 
 

@@ -1,6 +1,7 @@
 """A question-and-answer sheet as an intents file: rows are grouped by tag, else by answer."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,10 @@ def read_sheet(file: Path) -> Source:
         source.warn("skipped-sheet", message)
 
     tags = TagMaker()
+    spellings: dict[tuple[str, str], str] = {}
     entries: dict[tuple[str, ...], Entry] = {}
     rows = read_rows(file, COLUMNS, ("patterns", "responses"), skipped)
-    tag_of_answer = {row["responses"]: row["tag"] for row in reversed(rows) if row["tag"]}
+    tag_of_answer = {_tidied(row["responses"]): row["tag"] for row in reversed(rows) if row["tag"]}
     for row in rows:
         if row["tag"] in _TEXT_TAGS and row["responses"]:
             source.add_text(row["language"], _TEXT_TAGS[row["tag"]], row["responses"], row.line)
@@ -45,10 +47,22 @@ def read_sheet(file: Path) -> Source:
             )
             source.warn("incomplete-row", in_sheet(row.sheet, message), row.line)
             continue
-        tag = row["tag"] or tag_of_answer.get(row["responses"])
-        tag = tag or tags.tag(row["patterns"], row["responses"])
+        answer = _tidied(row["responses"])
+        if not row["tag"]:
+            question = _AFTER_A_QUESTION.split(row["patterns"])[0]
+            tag = tag_of_answer.get(answer) or tags.tag(question, answer)
+        elif answer:  # a spreadsheet capitalises what is typed into it
+            tag = spellings.setdefault((_tidied(row["tag"]).casefold(), answer), row["tag"])
+        else:
+            tag = row["tag"]
         # A row without an answer adds a wording to its tag, whatever else it leaves blank.
-        key = (tag, row.sheet, row["language"], row["context_filter"], row["responses"])
+        key: tuple[str, ...] = (
+            tag,
+            row.sheet,
+            row["language"],
+            row["context_filter"],
+            row["responses"],
+        )
         if not any(key[2:]) and (tag, row.sheet) in entries:
             key = (tag, row.sheet)
         if key not in entries:
@@ -60,6 +74,10 @@ def read_sheet(file: Path) -> Source:
         message = "no row has both a question and an answer. Fill in at least one."
         raise FaqbotError(message, file, rows[0].line)
     return source
+
+
+def _tidied(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).split()).rstrip(".")
 
 
 def _add_row(fields: dict[str, Any], row: Row, file: Path) -> None:

@@ -52,7 +52,8 @@ def read_rows(
         sheets = read_workbook(path)
     else:
         sheets = {"": _read_delimited(path, header)}
-    rows, found = [], False
+    rows: list[Row] = []
+    found = False
     for name, lines in sheets.items():
         if header.is_in(lines):
             found = True
@@ -128,9 +129,12 @@ def _split(
 ) -> Lines:
     # Blanks after a closing quote are harmless, but the strict reader refuses them.
     lines = (re.sub(r'" +(?=[\r\n]*$)', '"', line) for line in io.StringIO(text, newline=None))
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines, delimiter=delimiter, skipinitialspace=True, strict=strict, quoting=quoting
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=strict,
+        quotechar='"' if quoted else None,
     )
     line = 1
     try:

@@ -198,7 +198,7 @@ class _Contexts:
 def _losses(intent: _Intent, messages: list[dict[str, Any]], contexts: _Contexts) -> Iterator[str]:
     if len(intent.inputs) > 1:
         yield f'needed several contexts at once, and now needs "{contexts.narrowest(intent)}".'
-    if any("speech" not in message for message in messages):
+    if any(str(message.get("type", 0)) not in ("0", "message") for message in messages):
         yield 'had cards, images or quick replies, which are left out. Add "buttons" for them.'
     if intent.data.get("webhookUsed"):
         yield "called a webhook, which is left out. Check that its response stands alone."

@@ -76,7 +76,8 @@ def _markdown(written: str) -> dict[str, Any]:
     """Rasa 1's training data, in the shape of the later YAML."""
     nlu: list[Placed] = []
     stories: list[dict[str, Any]] = []
-    section, steps = Placed(), []
+    steps: list[dict[str, Any]] = []
+    section = Placed()
     for number, line in enumerate(written.splitlines(), 1):
         mark, _, rest = re.sub(r"<!--.*?-->", "", line).strip().partition(" ")
         if mark.startswith("##"):
