@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from faqbot.conversation import Link, Option, Reply
 
+_NOT_SPACE = re.compile(r"\S")
+
 
 def units(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
@@ -28,7 +30,8 @@ def split(text: str, limit: int, language: str) -> list[str]:
     sentence_ends = [end for _, end in pack_for(language or "und").sentences(text)] + [len(text)]
     word_ends = [word.end() for word in re.finditer(r"\S+", text)]
     parts, start = [], 0
-    while start < len(text):
+    while first := _NOT_SPACE.search(text, start):
+        start = first.start()
         reach = _reach(text, start, limit)
         end = (
             _last_between(sentence_ends, start, reach)
@@ -37,7 +40,7 @@ def split(text: str, limit: int, language: str) -> list[str]:
         )
         parts.append(text[start:end].strip())
         start = end
-    return [part for part in parts if part]
+    return parts
 
 
 def labelled(reply: Reply) -> list[Option]:

@@ -71,7 +71,8 @@ class Telegram:
             language=language_at(press or message, "from", "language_code"),
         )
         if press:
-            receipt = {"callback_query_id": id_at(press, "id")}
+            query = id_at(press, "id")
+            receipt = {"callback_query_id": query} if query else None
             return [event(sent_at=now, payload=text_at(press, "data"), receipt=receipt)]
         text = text_at(message, "text") or text_at(message, "caption")
         payload = WELCOME_PAYLOAD if _WELCOME_COMMAND.match(text or "") else None

@@ -137,7 +137,7 @@ class Answerer:
         """The bot takes all the first messages at once, then all the second ones, and so on."""
         everyone = [Conversation(c, self._channel, self._bot, self._settings) for c in claims]
         asking = everyone
-        while waiting := [(one, *turn) for one in asking if (turn := one.next_turn())]:
+        while waiting := [(one, *found) for one in asking if (found := one.next_turn())]:
             asking = [one for one, _, _ in waiting]
             if any(claim.abandoned for claim in claims):
                 outcomes = [self._respond_warily(incoming, turn) for _, incoming, turn in waiting]

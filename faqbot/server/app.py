@@ -50,7 +50,7 @@ def _add_monitoring(app: Flask, service: Service) -> None:
         token = service.settings.metrics_token.get_secret_value()
         if not token:
             raise NotFound("Metrics are off. Set FAQBOT_METRICS_TOKEN.")
-        if not same_secret(request.authorization and request.authorization.token, token):
+        if not same_secret(getattr(request.authorization, "token", None), token):
             challenge = WWWAuthenticate("bearer")
             raise Unauthorized(
                 "Send Authorization: Bearer and the token.", www_authenticate=challenge

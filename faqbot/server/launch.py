@@ -21,6 +21,8 @@ from faqbot.store import open_store
 
 log = logging.getLogger(__name__)
 
+WARNINGS_SHOWN = 10
+
 
 class Launch:
     def __init__(self, path: Path, backend: str | None = None, poll: bool = False):
@@ -31,6 +33,8 @@ class Launch:
         set_up_logging(self.settings)
         # Kept, so that a process that is replaced while the files are broken still has a bot.
         self._content = load_content(path)
+        for finding in self._content.findings[:WARNINGS_SHOWN]:
+            log.warning("%s", finding)
         self.channels = _channels(self.settings, poll)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
@@ -38,7 +42,7 @@ class Launch:
         prepare(path, backend=backend)
 
     def start(self) -> Service:
-        """Call it after any fork: threads, connections and native runtimes survive none."""
+        """Call it after any fork, which threads and connections do not survive."""
         bot = LiveBot(Bot(self._content, self.settings), self._files, self._backend)
         service = Service(bot, self._store, self.channels, self.settings, self._secret_key)
         service.start(self._poll)
@@ -62,7 +66,7 @@ def _refuse_sqlite_on_a_dyno() -> None:
     if "DYNO" in os.environ and not os.environ.get("DATABASE_URL", "").startswith("postgres"):
         raise FaqbotError(
             "a dyno's disk is wiped every day, and waiting messages with it, so DATABASE_URL must "
-            "name a PostgreSQL database. Add one: heroku addons:create heroku-postgresql:essential-0"
+            "name a PostgreSQL database. Run: heroku addons:create heroku-postgresql:essential-0"
         )
 
 

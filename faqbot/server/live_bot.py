@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from faqbot.bot import Bot
+from faqbot.bot import Bot, prepare
 from faqbot.content.texts import text_for
 from faqbot.content.watch import signature
 from faqbot.conversation import Message, Reply, State
@@ -45,6 +45,7 @@ class LiveBot:
             return
         self._files = files
         try:
+            prepare(path, backend=self._backend)
             self._bot = Bot.load(path, backend=self._backend)
         except FaqbotError as error:
             log.error("The edited bot cannot be used, so the old one stays. %s", error)

@@ -37,7 +37,7 @@ class Worker:
         self._channel, self._queue, self._lease = channel, queue, lease
         self._answer, self._courier = answer, courier
         self._held: dict[int, Claim] = {}
-        self._advance = Batcher(lambda steps: queue.advance(steps, lease))
+        self._advance = Batcher[Progress, bool](lambda steps: queue.advance(steps, lease))
         self._senders = ThreadPoolExecutor(CONNECTIONS, f"{channel}-send")
         self._claiming = threading.Thread(target=self._claim_until_drained, daemon=True)
         self._wake, self._finished = threading.Event(), threading.Event()

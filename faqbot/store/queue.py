@@ -196,7 +196,7 @@ class _Statements:
     def __init__(self, database: Database):
         now, row = database.now, conversations.c
         later = now + bindparam("seconds", type_=Double)
-        users = bindparam("users", expanding=True)
+        users = bindparam("users", type_=Text, expanding=True)
         update_one = conversations.update().where(row.user == bindparam("who"))
 
         def add(table: Table) -> Any:

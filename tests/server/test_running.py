@@ -1,0 +1,106 @@
+"""Starting, reloading and logging."""
+
+import json
+import socket
+import time
+from urllib.parse import quote_plus, urlsplit
+
+import psutil
+import pytest
+
+from faqbot.errors import FaqbotError
+from faqbot.server.http import listen
+from tests.fakes import graph, telegram
+from tests.fakes.service import Refusal
+from tests.server.bots import HOURS, INTENTS, intent
+from tests.server.running import METRICS_TOKEN, PATIENCE, wait_until, write_bot
+
+OPEN = "When are you open?"
+pytestmark = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
+
+
+def test_with_no_settings_it_serves_the_web_chat_and_says_what_is_off(site):
+    site.environment = {"APP_SECRET": "only one of three", "FAQBOT_METRICS_TOKEN": ""}
+    server = site.start()
+    assert server.url.startswith("http://127.0.0.1:") and server.chat(text=OPEN)["text"] == HOURS
+    assert "Messenger is off: set VERIFY_TOKEN, PAGE_ACCESS_TOKEN" in server.log
+    assert "Telegram is off" in server.log
+    for path in ("/webhook", "/telegram"):
+        response = server.post(path, json={})
+        assert response.status_code == 404 and "is off" in response.json()["error"]
+    assert server.get("/metrics", headers={"Authorization": "Bearer "}).status_code == 404
+    assert (site.bot / ".faqbot" / "faqbot.sqlite3").is_file()
+    status = json.loads(site.run("status", "--json")[1])
+    assert (status["inbox"], status["failing"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    ("command", "environment", "remedy"),
+    [
+        (["serve"], {"DYNO": "web.1", "DATABASE_URL": ""}, "heroku addons:create"),
+        (["serve", "--poll"], {"TELEGRAM_TOKEN": ""}, "@BotFather"),
+        (["serve"], {"GRAPH_API_URL": "v26.0"}, "GRAPH_API_URL: this is not a web address"),
+        (["worker"], {"APP_SECRET": "", "TELEGRAM_TOKEN": ""}, "needs a channel"),
+        (["messenger", "setup"], {"PAGE_ACCESS_TOKEN": "stale"}, "error 190/460"),
+        (["telegram", "setup", "https://a.example"], {"TELEGRAM_SECRET": "a b"}, "1 to 256"),
+    ],
+)
+def test_a_wrong_start_ends_with_the_remedy(site, command, environment, remedy):
+    status, output = site.run(*command, **environment)
+    assert status == 2 and remedy in output and "Traceback" not in output
+
+
+def test_a_port_in_use_is_named(site):
+    with listen("127.0.0.1", 0) as taken, pytest.raises(FaqbotError, match="another --port"):
+        listen(*taken.getsockname())
+
+
+def test_edits_are_picked_up_and_a_broken_edit_keeps_the_old_bot(site, user):
+    server = site.start()
+    sent = 0
+    write_bot(site.bot, [*INTENTS, intent("wifi", "Is there wifi?", "The network is LIB.")])
+    while server.chat(text="Is there wifi?")["tag"] != "wifi":
+        server.deliver(graph.message(user, OPEN, time.time() - 3600 + 5 * sent))
+        sent += 1
+        time.sleep(0.2)
+        assert sent < 600
+    site.settle()
+    assert site.graph.texts(user) == [HOURS] * sent
+
+    (site.bot / "intents" / "bot.json").write_text('{"intents": [')
+    wait_until(lambda: "the old one stays" in server.log and "bot.json" in server.log)
+    assert server.chat(text="Is there wifi?")["tag"] == "wifi"
+    [process] = psutil.Process(server.process.pid).children()
+    assert not any("sklearn" in part.path for part in process.memory_maps())
+    process.kill()
+    process.wait(PATIENCE)
+    assert server.chat(text=OPEN)["text"] == HOURS
+
+
+def test_no_secret_and_no_message_reaches_the_log(site, user):
+    server = site.start(GUNICORN_CMD_ARGS="--access-logfile - --log-level debug")
+    site.graph.faults[user] = [graph.graph_error(190, message=f"Bad token {graph.PAGE_TOKEN}")]
+    site.telegram.faults[user] = [telegram.telegram_error(500, f"/bot{telegram.TOKEN}/sendMessage")]
+    site.staff.faults[""] = [Refusal(500, "")]
+    query = f"hub.mode=subscribe&hub.challenge=1&hub.verify_token={quote_plus(graph.VERIFY_TOKEN)}"
+    assert server.get(f"/webhook?{query}").text == "1"
+    with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
+        connection.sendall(f"GET /webhook?{query}\r\n\r\n".encode())
+        assert b"400" in connection.recv(100)
+    server.deliver(graph.message(user, "I want to complain"))
+    server.update(telegram.update(user, OPEN))
+    server.chat(text=OPEN)
+    server.metrics()
+    site.settle()
+    server.process.terminate()
+    server.wait()
+    assert server.log.count("A send to") == 3 and "Invalid request" in server.log
+    secrets = ["verify-me", graph.APP_SECRET, graph.PAGE_TOKEN, telegram.TOKEN, telegram.SECRET]
+    private = [*secrets, METRICS_TOKEN, "staff-secret-path", "complain", OPEN]
+    assert [text for text in private if text in server.log] == []
+
+
+def test_log_text_logs_messages_with_their_numbers_masked(site):
+    server = site.start(FAQBOT_LOG_TEXT="true")
+    server.chat(text="my card\nis 4111111111111111")
+    wait_until(lambda: r"'my card\nis [number]'" in server.log)

@@ -1,0 +1,101 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select
+
+from faqbot.errors import FaqbotError
+from faqbot.store import Store, open_store, tables
+from faqbot.store.schema import migrate, version
+from faqbot.store.store import connect
+
+
+@pytest.fixture(autouse=True)
+def no_outer_database(monkeypatch):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+
+
+def test_the_migrations_make_the_tables_as_they_are_now(url):
+    database = connect(url)
+    with database.changing_schema() as connection:
+        migrate(connection)
+        options = {"version_table": version.name, "compare_server_default": True}
+        context = MigrationContext.configure(connection, opts=options)
+        assert compare_metadata(context, tables.metadata) == []
+        assert connection.scalar(select(version)) == tables.REVISION
+    database.close()
+
+
+def test_stores_that_start_together_make_one_schema_and_one_secret(url):
+    def secret(_):
+        store = Store(connect(url))
+        try:
+            return store.secret_key()
+        finally:
+            store.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len(set(pool.map(secret, range(6)))) == 1
+
+
+def test_a_newer_schema_is_refused(store, url):
+    with store.database.write() as connection:
+        connection.execute(version.update().values(version_num="9999"))
+    with pytest.raises(FaqbotError, match="Upgrade faqbot"):
+        Store(store.database)
+
+
+def test_another_programs_tables_are_left_alone(url):
+    database = connect(url)
+    with database.write() as connection:
+        connection.exec_driver_sql("CREATE TABLE history (year integer)")
+    with pytest.raises(FaqbotError, match="database of its own"):
+        Store(database)
+    database.close()
+
+
+def test_opening_imports_neither_alembic_nor_the_other_databases_driver(tmp_path):
+    code = (
+        "import sys; from faqbot.store import open_store; open_store(sys.argv[1]);"
+        "print({'alembic', 'psycopg', 'sqlalchemy.dialects.postgresql'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, tmp_path]).strip() == b"set()"
+
+
+def test_each_bot_has_a_private_file_of_its_own(tmp_path):
+    folder = tmp_path / "a bot? 100%"
+    folder.mkdir()
+    (folder / "shop.json").touch()
+    for bot, name in ((folder, "faqbot.sqlite3"), (folder / "shop.json", "shop.json.sqlite3")):
+        open_store(bot).close()
+        status = (folder / ".faqbot" / name).stat()
+        assert status.st_size > 0 and status.st_mode & 0o077 == 0
+
+
+def test_a_folder_that_cannot_hold_the_file_is_named_with_the_remedy(tmp_path):
+    (tmp_path / ".faqbot").touch()
+    with pytest.raises(FaqbotError, match=r"faqbot\.sqlite3: .*DATABASE_URL"):
+        open_store(tmp_path)
+
+
+def test_a_damaged_file_is_named_and_kept(tmp_path):
+    file = tmp_path / ".faqbot" / "faqbot.sqlite3"
+    file.parent.mkdir()
+    file.write_text("not a database" * 100)
+    with pytest.raises(FaqbotError, match=r"faqbot\.sqlite3: .*not a database"):
+        open_store(tmp_path)
+    assert file.read_text() == "not a database" * 100
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["hunter2", "mysql://a:hunter2@b/c", "sqlite://", "postgres://a:hunter2@/c?host={folder}"],
+)
+def test_a_wrong_address_is_refused_without_its_password(address, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", address.format(folder=tmp_path))
+    with pytest.raises(FaqbotError) as refusal:
+        open_store(tmp_path)
+    assert "hunter2" not in str(refusal.value)
