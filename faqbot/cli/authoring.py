@@ -95,9 +95,12 @@ def test(
 
 
 def _load(path: Path, backend: str | None) -> "Bot":
+    """Not `Bot.load`, which would log the findings that `check` is about to print."""
     from faqbot.bot import Bot
+    from faqbot.content import load_content
+    from faqbot.settings import load_settings
 
-    return Bot.load(path, backend=backend)
+    return Bot(load_content(path), load_settings(path, backend=backend))
 
 
 def _count(number: int, noun: str) -> str:

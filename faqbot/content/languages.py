@@ -84,7 +84,9 @@ def _judge(group: Sequence[Intent]) -> list[str]:
         if not guess or guess == usual:
             return False
         words = sum(len(text.split()) for text in (*_sample(intent), *intent.responses[:2]))
-        return (intent.tag in translated or words >= _ENOUGH_WORDS) and _is_clear(intent, guess)
+        if intent.tag in translated:  # a tag that comes again is likely to be a translation
+            return _is_clear(intent, guess, lead=1)
+        return words >= _ENOUGH_WORDS and _is_clear(intent, guess, lead=3)
 
     return [
         guess if intent.language or stands_out(intent, guess) else usual
@@ -92,12 +94,12 @@ def _judge(group: Sequence[Intent]) -> list[str]:
     ]
 
 
-def _is_clear(intent: Intent, language: str) -> bool:
+def _is_clear(intent: Intent, language: str, lead: int) -> bool:
     """Whether most of the intent's texts, each by itself, are in `language`."""
     texts = {*_sample(intent), *intent.responses[:2]}
     votes = Counter(filter(None, map(detect_language, texts)))
     agreeing = votes.pop(language, 0)
-    return agreeing >= min(len(texts), max(2, len(texts) / 2)) and agreeing > 3 * votes.total()
+    return agreeing >= min(len(texts), max(2, len(texts) / 2)) and agreeing > lead * votes.total()
 
 
 def _sample(intent: Intent) -> Sequence[str]:

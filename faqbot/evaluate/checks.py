@@ -1,6 +1,6 @@
 """Reviews a bot, and says what its author should do about each thing it finds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -55,9 +55,11 @@ def _confused(
     for pattern, tag, picked in confusions:
         if (pattern, tag) in owners and (pattern, picked) not in owners:
             mistaken[owners[pattern, tag], picked].append(pattern)
+    pairs = Counter((tag, picked) for _, tag, picked in confusions)
     for (intent, picked), patterns in mistaken.items():
-        # One stray pattern is normal: it is there because the others do not cover it.
-        if len(patterns) >= max(2, len(intent.patterns) / 10) and not intent.fallback:
+        # A stray pattern or two is normal: each is there because the others do not cover it.
+        fewest = 2 if pairs[picked, intent.tag] >= 2 else 3
+        if len(patterns) >= max(fewest, len(intent.patterns) / 10) and not intent.fallback:
             examples = ", ".join(f'"{pattern}"' for pattern in patterns[:3])
             problem = (
                 f'is confused with "{picked}" in {len(patterns)} of its {len(intent.patterns)} '
