@@ -48,7 +48,8 @@
     if (open && !frame.src) frame.src = address;
     frame.hidden = !open;
     launcher.setAttribute("aria-expanded", open);
-    const bubble = "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-6l-4 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4z";
+    const bubble =
+      "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-6l-4 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4z";
     shape.setAttribute("d", open ? "M6 9l6 6 6-6" : bubble);
   }
 

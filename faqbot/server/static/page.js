@@ -4,7 +4,7 @@ import { Chat } from "./chat.js";
 import { el, icon } from "./dom.js";
 import { label, speak } from "./labels.js";
 import { Refusal, request } from "./request.js";
-import { unhelpfulButton } from "./turns.js";
+import { isMiss, unhelpfulButton } from "./turns.js";
 
 const WELCOME = { payload: "start" };
 const KEPT_EXCHANGES = 50;
@@ -23,7 +23,7 @@ async function answer(message, said, signal) {
   const token = exchanges.at(-1)?.reply.token;
   const reply = await request("api/chat", { ...message, token, language: preferred });
   signal.throwIfAborted();
-  reply.ratable = Boolean(said) && !["fallback", "clarify"].includes(reply.kind);
+  reply.ratable = Boolean(said) && !isMiss(reply);
   exchanges = [...exchanges, { said, reply }].slice(-KEPT_EXCHANGES);
   remember();
   speak(reply.language);

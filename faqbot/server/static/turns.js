@@ -4,6 +4,11 @@ import { el, icon, show } from "./dom.js";
 import { label } from "./labels.js";
 import { directionOf, link, paragraphs } from "./text.js";
 
+/** The bot gave no answer, so there is none to rate. */
+export function isMiss(reply) {
+  return ["fallback", "clarify"].includes(reply.kind);
+}
+
 export function askerTurn(text) {
   return el("div", { class: "turn asker" }, speaker("you"), bubble({}, paragraphs(text)));
 }
@@ -92,5 +97,9 @@ function speaker(name) {
 function withoutListedOptions({ text, options }) {
   const isListed = (line) =>
     /^\P{L}*\p{N}/u.test(line) && options.some(({ title }) => line.endsWith(title));
-  return text.split("\n").filter((line) => !isListed(line)).join("\n").trim();
+  return text
+    .split("\n")
+    .filter((line) => !isListed(line))
+    .join("\n")
+    .trim();
 }
