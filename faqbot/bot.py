@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from faqbot.classify import Explanation, Interpreter, Question, Verdict, load_classifier
+from faqbot.classify.backends import backend_named
+from faqbot.classify.loading import backend_model
 from faqbot.content import Content, Intent, load_content
 from faqbot.content.texts import BUILT_IN
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD, Message, Ranked, Reply, State
+from faqbot.errors import FaqbotError
 from faqbot.replies import Replies
 from faqbot.settings import Settings, load_settings
 from faqbot.text import detect_language, pack_for
@@ -26,7 +29,7 @@ Turn = tuple[Reply, State]
 
 _MISSES_BEFORE_A_PERSON = 2
 _USERS_REMEMBERED = 100_000
-_WARNINGS_SHOWN = 10
+_WARNINGS_SHOWN = 3
 _NEW_USER = State()
 
 log = logging.getLogger(__name__)
@@ -48,12 +51,7 @@ class Bot:
     @classmethod
     def load(cls, path: Path | str = ".", **settings: Any) -> Self:
         """The bot in a folder or an intents file. Keywords override its settings."""
-        content = load_content(Path(path))
-        for finding in content.findings[:_WARNINGS_SHOWN]:
-            log.warning("%s", finding)
-        if more := content.findings[_WARNINGS_SHOWN:]:
-            log.warning("and %d more: `faqbot check` lists them all.", len(more))
-        return cls(content, load_settings(Path(path), **settings))
+        return cls(_content_at(Path(path)), load_settings(Path(path), **settings))
 
     def reply(self, text: str | None = None, user: str = "", payload: str | None = None) -> Reply:
         """Answer `user`, whose conversation this object keeps in memory."""
@@ -89,13 +87,13 @@ class Bot:
         if payload == WELCOME_PAYLOAD:
             return self._replies.welcome(language), State(language=language)
         if payload == PERSON_PAYLOAD:
-            return self._replies.person(language), State(language=language)
+            return self._replies.person(state), State(language=language)
         if payload and (intent := self._replies.intent_tapped(payload, state.context)):
             reply, state = self._answer([intent], replace(state, language=intent.language))
             return replace(reply, confidence=1.0, ranked=(Ranked(intent.tag, 1.0),)), state
         if message.text is None:
             refusal = self._replies.refusal("text_only", language)
-            return self._replies.fallback(language) if payload else refusal, state
+            return self._replies.fallback(state) if payload else refusal, state
         if len(message.text) > self.settings.max_message_length:
             return self._replies.refusal("too_long", language), state
         return None
@@ -118,7 +116,7 @@ class Bot:
             state = replace(state, offered=tuple(option.payload for option in reply.options))
         else:
             state = replace(state, misses=state.misses + 1)
-            reply = self._replies.fallback(language, state.misses >= _MISSES_BEFORE_A_PERSON)
+            reply = self._replies.fallback(state, state.misses >= _MISSES_BEFORE_A_PERSON)
         return replace(reply, confidence=round(confidence, 4), ranked=verdict.ranked()), state
 
     def _answer(self, intents: Sequence[Intent], state: State) -> Turn:
@@ -180,6 +178,26 @@ def prepare(path: Path | str = ".", **overrides: Any) -> None:
     content, settings = load_content(Path(path)), load_settings(Path(path), **overrides)
     load_classifier(content, settings, apart=True)
     _library_of(content, settings)
+
+
+def save_models(path: Path, **overrides: Any) -> list[Path]:
+    """Keep the models that need an extra to train in the bot's models/ folder."""
+    content, settings = load_content(path), load_settings(path, **overrides)
+    if not backend_named(settings.backend).extra:
+        raise FaqbotError(
+            f"the {settings.backend} backend trains by itself wherever faqbot is installed, "
+            "so there is nothing to save. Leave out --save."
+        )
+    return [backend_model(content, settings).save()]
+
+
+def _content_at(path: Path) -> Content:
+    content = load_content(path)
+    for finding in content.findings[:_WARNINGS_SHOWN]:
+        log.warning("%s", finding)
+    if more := content.findings[_WARNINGS_SHOWN:]:
+        log.warning("and %d more: `faqbot check` lists them all.", len(more))
+    return content
 
 
 def _library_of(content: Content, settings: Settings) -> "Library | None":

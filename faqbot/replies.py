@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from faqbot.classify import Label
 from faqbot.content import Content, Intent
 from faqbot.content.texts import text_for
-from faqbot.conversation import PERSON_PAYLOAD, Link, Option, Reply
+from faqbot.conversation import PERSON_PAYLOAD, Link, Option, Reply, State
 from faqbot.settings import Settings
 from faqbot.text import pack_for
 
@@ -85,11 +85,10 @@ class Replies:
             language=language,
         )
 
-    def fallback(self, language: str, offer_person: bool = False) -> Reply:
-        own = [intent for intent in self._fallbacks if intent.language == language]
-        replaced = "fallback" in self._content.texts.get(language, {})
-        if own or (self._fallbacks and not replaced):
-            written = self.answer([_in_language(self._fallbacks, language)])
+    def fallback(self, state: State, offer_person: bool = False) -> Reply:
+        language = state.language
+        if intent := self._fallback_intent(state):
+            written = self.answer([intent])
             text, options, links = written.text, written.options, written.links
         else:
             text, options, links = self._text("fallback", language), (), ()
@@ -101,9 +100,10 @@ class Replies:
     def welcome(self, language: str) -> Reply:
         return Reply("intent", self._text("welcome", language), language=language)
 
-    def person(self, language: str) -> Reply:
+    def person(self, state: State) -> Reply:
+        language = state.language
         if not self._contact:
-            return self.fallback(language)
+            return self.fallback(state)
         text = f"{self._text('handoff', language)}\n\n{self._contact}"
         return Reply("intent", text, language=language, handoff=True)
 
@@ -116,6 +116,14 @@ class Replies:
         for intent in self._content.intents:
             intents[intent.payload].append(intent)
         return intents
+
+    def _fallback_intent(self, state: State) -> Intent | None:
+        """The author's own words, in any language, unless "texts" has some in the asker's."""
+        intents = [intent for intent in self._fallbacks if intent.is_open(state.context)]
+        if "fallback" in self._content.texts.get(state.language, {}):
+            intents = [intent for intent in intents if intent.language == state.language]
+        intents.sort(key=lambda intent: not intent.context_filter)
+        return _in_language(intents, state.language) if intents else None
 
     def _response(self, intent: Intent) -> str:
         written = intent.responses or next(

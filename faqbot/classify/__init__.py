@@ -2,7 +2,7 @@
 
 from faqbot.classify.classifier import Explanation, Guess, Question, Ranking
 from faqbot.classify.examples import Label
-from faqbot.classify.models import load_classifier, save_model
+from faqbot.classify.loading import load_classifier
 from faqbot.classify.verdicts import Interpreter, Verdict
 
 __all__ = [
@@ -14,5 +14,4 @@ __all__ = [
     "Ranking",
     "Verdict",
     "load_classifier",
-    "save_model",
 ]

@@ -12,7 +12,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from faqbot.classify.arrays import Arrays
+from faqbot.arrays import Arrays
 from faqbot.classify.judge import Evidence, Judge
 
 

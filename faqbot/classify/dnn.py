@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from faqbot.classify.arrays import load_arrays, save_arrays, under, within
+from faqbot.arrays import load_arrays, save_arrays, under, within
 from faqbot.classify.backends import Ranker
 from faqbot.classify.examples import Examples
 from faqbot.classify.features import Vocabulary
@@ -66,6 +66,7 @@ def fit_network(examples: Examples, settings: Settings) -> tuple[Any, Vocabulary
             callbacks=keras.callbacks.LambdaCallback(
                 on_epoch_end=lambda *_: progress.advance(task)
             ),
+            shuffle=False,
             verbose=0,
         )
     return network, vocabulary

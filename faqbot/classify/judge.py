@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from faqbot.classify.arrays import Arrays, load_arrays, save_arrays, within
+from faqbot.arrays import Arrays, load_arrays, save_arrays, within
 from faqbot.classify.examples import Examples, Label
 from faqbot.classify.features import Vocabulary
 from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed, unit

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from faqbot.classify.arrays import load_arrays, save_arrays, under, within
+from faqbot.arrays import load_arrays, save_arrays, under, within
 from faqbot.classify.backends import Ranker
 from faqbot.classify.blocks import plan_blocks
 from faqbot.classify.examples import Examples

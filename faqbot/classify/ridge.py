@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from faqbot.classify.arrays import Arrays, under
+from faqbot.arrays import Arrays, under
 from faqbot.classify.blocks import Block, plan_blocks
 from faqbot.classify.examples import Examples
 from faqbot.classify.features import Vocabulary

@@ -29,16 +29,17 @@ def train(
 ) -> None:
     """Train now, rather than at the first question."""
     from faqbot import Bot
-    from faqbot.classify import save_model
+    from faqbot.bot import save_models
 
+    if save:
+        for folder in save_models(bot, backend=backend):
+            print(f"Saved {folder}.")
     loaded = Bot.load(bot, backend=backend)
     intents, documents = loaded.content.intents, loaded.content.documents
     print(
         f"Ready ({loaded.settings.backend}). Intents: {len({i.tag for i in intents})}, "
         f"patterns: {sum(len(i.patterns) for i in intents)}, documents: {len(documents)}."
     )
-    if save:
-        print(f"Saved in {save_model(loaded.content, loaded.settings)}.")
 
 
 @commands.command()
