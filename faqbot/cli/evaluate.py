@@ -126,6 +126,8 @@ def _show(tables: Iterable["Table"]) -> None:
         return "".join(c if c.isprintable() else " " for c in cell[:120])
 
     console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 400  # one line for each row
     for table in filter(lambda table: table.rows, tables):
         shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for at, heading in enumerate(table.header):

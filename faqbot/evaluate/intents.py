@@ -88,16 +88,18 @@ def evaluate(
     if not any(intent.patterns and not intent.fallback for intent in content.intents):
         raise FaqbotError("no intent has patterns, so there is nothing to measure. Add some.", path)
     settings = load_settings(path)
-    contenders = _contenders(path, plan, settings)
+    compared = contenders(path, plan)
     method, notes, folds = (_on_tests if plan.tests else _on_patterns)(content, settings, plan)
     results = [
         _measure(name, content, chosen, folds, own_plan, on_step)
-        for name, chosen, own_plan in contenders
+        for name, chosen, own_plan in compared
     ]
     return Evaluation(path.resolve().name, method, notes, results)
 
 
-def _contenders(path: Path, plan: Plan, own: Settings) -> list[tuple[str, Settings, Plan]]:
+def contenders(path: Path, plan: Plan) -> list[tuple[str, Settings, Plan]]:
+    """The name, settings and plan of each column of the results."""
+    own = load_settings(path)
     names = list(dict.fromkeys(plan.backends)) or ([] if plan.activations else [own.backend])
     found = [
         (name, load_settings(path, backend=name), plan)

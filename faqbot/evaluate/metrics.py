@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
 
-from sklearn.metrics import precision_recall_fscore_support
-
 from faqbot.evaluate.outcomes import Outcome
 
 BINS = 10
@@ -100,6 +98,8 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
 
 def intent_scores(outcomes: Sequence[Outcome]) -> list[IntentScore]:
     """For each intent that was asked about, weakest first."""
+    from sklearn.metrics import precision_recall_fscore_support
+
     pairs = [(o.question.tag, o.best or "") for o in outcomes if o.question.tag]
     if not pairs:
         return []

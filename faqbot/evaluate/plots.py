@@ -28,9 +28,9 @@ class Plot:
 
     @property
     def y_from(self) -> float:
-        """The axis starts at the fifth below the lowest point, so that differences show."""
+        """As high as round ticks allow, so that differences show."""
         lowest = min(point.y for line in self.lines for point in line)
-        return 0 if self.diagonal else min(int(lowest * 5), 4) / 5
+        return 0 if self.diagonal else max(start for start in (0, 0.5, 0.75) if start <= lowest)
 
 
 @dataclass(frozen=True)

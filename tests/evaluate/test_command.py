@@ -4,6 +4,7 @@ from importlib.util import find_spec
 import pytest
 from lxml import html
 
+from faqbot.evaluate.intents import Plan, contenders
 from tests.conftest import LIBRARY
 
 HOSTILE = "<script>alert(1)</script>[/bold]"
@@ -60,7 +61,7 @@ def test_report_stands_alone_and_keeps_text_as_text(cli, make_bot, sheet, tmp_pa
     bot = make_bot([*LIBRARY[:2], LIBRARY[2] | {"tag": HOSTILE}])
     done = cli("evaluate", "--bot", bot, "--test", sheet, "--report", tmp_path / "report.html")
     assert done.returncode == 0, done.stderr
-    assert "Macro F1" in done.stdout and "[/bold]" in done.stdout
+    assert "Macro F1" in done.stdout and HOSTILE in done.stdout
     page = html.fromstring((tmp_path / "report.html").read_bytes())
     assert not page.xpath("//script | //*[@src or @href]")
     assert HOSTILE in page.xpath("//table[@class='matrix']")[0].text_content()
@@ -78,10 +79,16 @@ def test_a_test_that_is_all_off_topic(cli, make_bot, sheet, tmp_path):
 
 
 @pytest.mark.skipif(not find_spec("tensorflow"), reason="needs the dnn extra")
-def test_activations(cli, make_bot, sheet):
-    arguments = ["--bot", make_bot(), "--test", sheet, "--activations", "--no-noise", "--json"]
-    results = measured(cli("evaluate", *arguments, env={"FAQBOT_DNN_EPOCHS": "2"}))["results"]
-    assert [r["backend"] for r in results] == ["dnn relu", "dnn sigmoid", "dnn tanh", "dnn linear"]
+def test_activations_join_the_backends_and_only_the_bots_own_gets_a_curve(make_bot):
+    bot = make_bot(files={"faqbot.toml": 'dnn_activation = "tanh"'})
+    found = contenders(bot, Plan(["svm", "dnn"], activations=True, curve=True))
+    assert [(name, s.backend, s.dnn_activation, plan.curve) for name, s, plan in found] == [
+        ("svm", "svm", "tanh", True),
+        ("dnn relu", "dnn", "relu", False),
+        ("dnn sigmoid", "dnn", "sigmoid", False),
+        ("dnn tanh", "dnn", "tanh", True),
+        ("dnn linear", "dnn", "linear", False),
+    ]
 
 
 def test_squad_questions_measure_the_documents(cli, tmp_path):
