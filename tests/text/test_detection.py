@@ -8,7 +8,7 @@ OURS = ("am", "ar", "en", "it")
 SAID = {
     "en": "thanks|Hi!|hellooo|how come?|opening hours|I can't log in|tuition fees|refund|a room",
     "it": "ciao|Grazie!|sì|come pago?|orari biblioteca|dov'è l'aula?|ho perso la password|"
-    "prenotazione|non funziona il wifi",
+    "come arrivo al campus|prenotazione|non funziona il wifi",
     "am": "ሰላም|ዶርም የት ነው|GPA calculator የት አለ|ምዝገባ|selam endet neh|https://a.example/a/b ምንድነው",
     "ar": "مرحبا|سلام|وين المكتبة|نسيت ال password|کیف ادفع الرسوم|ﺷﻜﺮﺍ|mar7aba kifak",
     "ti": "ቤት ንባብ ኣበይ ኣሎ|ከመይ ኣለኹም|ክፍሊት ክንደይ እዩ",

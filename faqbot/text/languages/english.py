@@ -15,10 +15,10 @@ ENGLISH = Language(
             balance bank be because been before being best between bill book both but buy by bye
             call came campus can cancel cannot cant card cash change charge charged check cheers
             class close closed come contact cool cost costs could course courses credit customer
-            date day days deadline delivery did didnt do does doesnt done dont down each early else
-            evening every exam exams failed far fee fees find fine first for forgot free from get
-            give go good goodbye got grade grades great had has have he hello help her here hey hi
-            him his home hostel hour hours how human i id if im in into is issue it its job joke
+            date day days deadline delivery did didnt do does doesnt done dont down due each early
+            else evening every exam exams failed far fee fees find fine first for forgot free from
+            get give go good goodbye got grade grades great had has have he hello help her here hey
+            hi him his home hostel hour hours how human i id if im in into is issue it its job joke
             just know last late later leave less let library like list live loan located location
             login long look lost lot made make many may me mean menu money month more morning most
             much must my name near need never new next nice night no nope not now number of off

@@ -8,26 +8,27 @@ ITALIAN = Language(
         Signs(
             "Latin",
             words="""
-            a abbiamo accendi accesso ad adesso agli ai aiutarmi aiuto al alla alle allo altra altro
-            anche ancora anno annullare aperta aperti aperto appuntamento apre arrivederci aula
-            avere avete avvia bene biblioteca bisogno borsa buon buona buonanotte buonasera
-            buongiorno cambiare cancella carta casa cerco certo che chi chiude ci ciao codice come
-            con conto corsi corso cosa così costa costi costo cui da dal dalla dammi degli dei del
-            della delle dello deve devo di dimmi dire domanda domani dopo dove due e è ed ehi era
-            esame esami essere fa faccio fai fammi fare fate fatto favore fissa fra funziona già
-            giorni giorno gli grazie ha hai hanno ho i ieri il imposta in indirizzo informazioni
-            invia io iscrivermi iscrizione la laurea lavoro le leggi lei lezioni lista lo loro lui
-            ma mai manda me meno mensa mese metti mi mia mie miei mille mio molto mostra ne negli
-            nei nel nella nelle nessun niente no noi nome non nostro numero nuova nuovo o oggi ogni
-            ora orari orario ordine ore pagamento pagare pago parlare per perche perchè perché però
-            persona piacere piu più po poi possibile posso posta potete potrei prego prenotare
-            presto prezzi prezzo prima prodotto prossima prossimo puo può puoi qual qualche qualcosa
-            qualcuno quale quali quando quanta quante quanti quanto quel quella quello questa queste
-            questi questo qui ricevuto rimborso sai salve sapere scadenza scusa scusi se segreteria
-            sei sempre senza sera serve servono settimana si sì sia siamo siete sito soldi solo sono
-            spedire spedizione spegni sta stai stasera stata stato sto studio su sua sui sul sulla
-            sulle suo tasse te tempo ti tra tre troppo trova trovo tu tua tuo tutte tutti tutto un
-            una uno va vai vi voglio voi vorrei vostra vostri vostro voti vuoi
+            a abbiamo accendi accesso account ad adesso agli ai aiutarmi aiuto al alla alle allo
+            altra altro anche ancora anno annullare aperta aperti aperto app appuntamento apre
+            arrivederci aula avere avete avvia bene biblioteca bisogno borsa buon buona buonanotte
+            buonasera buongiorno cambiare campus cancella carta casa cerco certo che chi chiude ci
+            ciao codice come con conto corsi corso cosa così costa costi costo cui da dal dalla
+            dammi date degli dei del della delle dello deve devo di dimmi dire domanda domani dopo
+            dove due e è ed ehi era esame esami essere fa faccio fai fammi fare fate fatto favore
+            fine fissa fra funziona già giorni giorno gli grazie ha hai hanno ho i ieri il imposta
+            in indirizzo informazioni invia io iscrivermi iscrizione la laurea lavoro le leggi lei
+            lezioni lista lo login loro lui ma mai manda me meno mensa menu mese metti mi mia mie
+            miei mille mio molto mostra ne negli nei nel nella nelle nessun niente no noi nome non
+            nostro numero nuova nuovo o oggi ogni ora orari orario ordine ore pagamento pagare pago
+            parlare per perche perchè perché però persona piacere piu più po poi possibile posso
+            posta potete potrei prego prenotare presto prezzi prezzo prima prodotto prossima
+            prossimo puo può puoi qual qualche qualcosa qualcuno quale quali quando quanta quante
+            quanti quanto quel quella quello questa queste questi questo qui rate ricevuto rimborso
+            sai salve sapere scadenza scusa scusi se segreteria sei sempre senza sera serve servono
+            settimana si sì sia siamo siete sito soldi solo sono spedire spedizione spegni sta stai
+            stasera stata stato sto studio su sua sui sul sulla sulle suo tasse te tempo ti tra tre
+            troppo trova trovo tu tua tuo tutte tutti tutto un una uno va vai vi voglio voi vorrei
+            vostra vostri vostro voti vuoi
             """,
             spelling=r"^(?:l|un|c|d|dov|cos|com|qual|quan[dt]|(?:d[ae]|a|ne|su)ll|quest)'|zion[ei]$|"
             r"gli[aeio]|cch[ei]|ggi[aou]|cci[aou]|zz[aeio]|[àòùì]$|..(?:mento|[aei]r[mtv]i|issim[aeio])$",
