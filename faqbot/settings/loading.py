@@ -13,11 +13,14 @@ from faqbot.settings.answering import AnsweringSettings
 from faqbot.settings.documents import DocumentSettings
 from faqbot.settings.language import LanguageSettings
 from faqbot.settings.serving import ServingSettings
+from faqbot.settings.small_talk import SmallTalkSettings
 
 FILE_NAME = "faqbot.toml"
 
 
-class Settings(AnsweringSettings, LanguageSettings, DocumentSettings, ServingSettings):
+class Settings(
+    AnsweringSettings, LanguageSettings, DocumentSettings, ServingSettings, SmallTalkSettings
+):
     pass
 
 
