@@ -34,10 +34,44 @@ SOURCES = {
     "hint3-curekart": "en",
     "hint3-sofmattress": "en",
 }
-BOTS_PER_SOURCE = 40
-QUESTIONS_PER_BOT = 150
+FRAMES = {
+    "en": [
+        "{}",
+        "what is {}",
+        "tell me about {}",
+        "{} please",
+        "explain {}",
+        "i have a question about {}",
+        "how does {} work",
+        "what about {}",
+        "info on {}",
+        "can you help with {}",
+        "what does {} mean",
+        "i want to know about {}",
+        "{} details",
+        "why is {} needed",
+    ],
+    "ar": [
+        "{}",
+        "ما هو {}",
+        "أخبرني عن {}",
+        "{} من فضلك",
+        "اشرح {}",
+        "عندي سؤال عن {}",
+        "كيف يتم {}",
+        "ماذا عن {}",
+        "معلومات عن {}",
+        "ساعدني في {}",
+        "ما معنى {}",
+        "أريد أن أعرف عن {}",
+        "تفاصيل {}",
+        "ما سبب {}",
+    ],
+}
+BOTS_PER_SOURCE = 56
+QUESTIONS_PER_BOT = 80
 OFF_TOPIC_SHARE = 0.3
-HIDDEN_UNITS = 12
+HIDDEN_UNITS = 16
 OUTPUT = Path(__file__).parent.parent / "faqbot/classify/calibration.json"
 
 
@@ -82,7 +116,7 @@ def read_source(folder, language, rng):
 
 
 def draw_bot(patterns, language, rng):
-    size = min(rng.choice([1, 3, 8, 16, 16, 25, 40, 60, 110]), len(patterns) * 5 // 6)
+    size = min(rng.choice([1, 2, 3, 5, 8, 8, 16, 16, 25, 40, 60, 110]), len(patterns) * 5 // 6)
     shots = rng.choice([(1, 1), (1, 3), (4, 4), (3, 6), (10, 10), (10, 10), (3, 30), (20, 30)])
     named = rng.random() < 0.7
     terse = rng.random() < 0.25  # authors write shorter questions than askers do
@@ -96,24 +130,55 @@ def draw_bot(patterns, language, rng):
     return intents
 
 
+def templated_source(topics, language, rng):
+    """As many authors write: the same few frames around each topic. Only the topic then tells."""
+    patterns, questions = {}, {}
+    for topic in topics:
+        texts = [frame.format(topic.replace("_", " ")) for frame in FRAMES[language]]
+        rng.shuffle(texts)
+        patterns[topic], questions[topic] = texts[4:], texts[:4]
+    return patterns, questions
+
+
+def nonsense(text, rng):
+    letters = [letter for letter in text if letter.isalpha()] or ["x"]
+    word = "".join(rng.choices(letters, k=rng.randint(3, 9)))
+    return rng.choice([word, f"{word} {word[::-1][:4]}", word[0] * 9, str(rng.randrange(300))])
+
+
+def draw_questions(tags, questions, elsewhere, declared, rng):
+    """Texts with the number of their tag, or -1."""
+    known = [(text, n) for n, tag in enumerate(tags) for text in questions.get(tag, [])]
+    known = rng.sample(known, min(len(known), QUESTIONS_PER_BOT))
+    unknown = [text for tag, texts in questions.items() if tag not in tags for text in texts]
+    like_declared = [text for tag in declared for text in questions.get(tag, [])]
+    off_topic = [
+        rng.choice(
+            rng.choices([unknown, elsewhere or unknown, like_declared or unknown], [4, 2, 2])[0]
+        )
+        for _ in range(round(len(known) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE)))
+    ]
+    return known + [(nonsense(t, rng) if rng.random() < 0.1 else t, -1) for t in off_topic]
+
+
 def observe(data, encoder, settings):
     """For each question: its source, its candidates' signals, and the place of the right one."""
     rng, parser = random.Random(0), Parser(settings)
-    sources = {name: read_source(data / name, code, rng) for name, code in SOURCES.items()}
-    for name, (patterns, questions) in sources.items():
-        language = SOURCES[name]
-        elsewhere = sources["clinc150"][1][""] if language == "en" else []
-        for _ in range(BOTS_PER_SOURCE // (2 if name.startswith("hint3") else 1)):
+    sources = [(n, code, *read_source(data / n, code, rng)) for n, code in SOURCES.items()]
+    elsewhere = {"en": next(questions[""] for *_, questions in sources if "" in questions)}
+    sources += [
+        ("templated", code, *templated_source(patterns, code, rng))
+        for name, code, patterns, _ in sources
+        if name in ("arbanking77", "clinc150")
+    ]
+    for name, language, patterns, questions in sources:
+        for _ in range(BOTS_PER_SOURCE // (2 if name.startswith(("hint3", "templ")) else 1)):
             tags, intents = zip(*draw_bot(patterns, language, rng), strict=True)
+            declared = rng.sample(sorted(set(patterns) - set(tags)), rng.choice([0, 0, 1, 3]))
+            counter = tuple(text for tag in declared for text in patterns[tag][:3])
+            intents += (Intent("off topic", language, counter, fallback=True),)
             judge = Judge.train(gather(intents, settings), encoder, settings)
-            known = [(text, n) for n, tag in enumerate(tags) for text in questions.get(tag, [])]
-            unknown = [t for tag, texts in questions.items() if tag not in tags for t in texts]
-            known = rng.sample(known, min(len(known), QUESTIONS_PER_BOT))
-            count = round(len(known) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE))
-            asked = known + [
-                (rng.choice(elsewhere if elsewhere and rng.random() < 0.3 else unknown), -1)
-                for _ in range(count)
-            ]
+            asked = draw_questions(tags, questions, elsewhere.get(language), declared, rng)
             if not asked:
                 continue
             phrases = [parser.parse(text, language) for text, _ in asked]
@@ -160,7 +225,7 @@ def fit(rows, present, right):
     def loss():
         optimiser.zero_grad()
         error = torch.nn.functional.cross_entropy(logits(network, scaled, present), right)
-        error += 1e-3 * (network["hidden"].square().sum() + network["out"].square().sum())
+        error += 5e-4 * (network["hidden"].square().sum() + network["out"].square().sum())
         error.backward()
         return error
 

@@ -1,47 +1,43 @@
 """The answering policy: an intent, else a document, else a question back, else the fallback."""
 
-import logging
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from faqbot.classify import Explanation, Interpreter, Question, Verdict, load_classifier
-from faqbot.classify.backends import backend_named
-from faqbot.classify.loading import backend_model
-from faqbot.content import Content, Intent, load_content
+from faqbot.content import Content, Intent
 from faqbot.content.texts import BUILT_IN
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD, Message, Ranked, Reply, State
-from faqbot.errors import FaqbotError
+from faqbot.parts import content_with_warnings, library_of, prepare, talker_of
 from faqbot.replies import Replies
 from faqbot.settings import Settings, load_settings
 from faqbot.text import detect_language, pack_for
 
-if TYPE_CHECKING:
-    from faqbot.qa import Library
+__all__ = ["Bot", "prepare"]
 
 Turn = tuple[Reply, State]
 
 _MISSES_BEFORE_A_PERSON = 2
 _USERS_REMEMBERED = 100_000
-_WARNINGS_SHOWN = 3
 _NEW_USER = State()
-
-log = logging.getLogger(__name__)
 
 
 class Bot:
     def __init__(self, content: Content, settings: Settings, *, keep: bool = True):
-        """Trains what the cache lacks. Without `keep`, the new model stays out of the cache."""
+        """Trains what the cache lacks. Without `keep`, it is a trial: nothing is kept, and
+        small talk gets its written responses.
+        """
         self.content, self.settings = content, settings
         self._classifier = load_classifier(content, settings, keep=keep)
         self._interpreter = self._classifier and Interpreter(self._classifier, settings.caution)
-        self._library = _library_of(content, settings)
+        self._library = library_of(content, settings)
+        self._talker = talker_of(content, settings) if keep else None
         self._replies = Replies(content, settings)
         self._languages = list(dict.fromkeys(intent.language for intent in content.intents))
         self._spoken = list(dict.fromkeys([*self._languages, *content.texts, "en", *BUILT_IN]))
@@ -51,7 +47,7 @@ class Bot:
     @classmethod
     def load(cls, path: Path | str = ".", **settings: Any) -> Self:
         """The bot in a folder or an intents file. Keywords override its settings."""
-        return cls(_content_at(Path(path)), load_settings(Path(path), **settings))
+        return cls(content_with_warnings(Path(path)), load_settings(Path(path), **settings))
 
     def reply(self, text: str | None = None, user: str = "", payload: str | None = None) -> Reply:
         """Answer `user`, whose conversation this object keeps in memory."""
@@ -109,6 +105,8 @@ class Bot:
         confidence = (verdict.sure[0] if verdict.sure else verdict.ranking).confidence
         if sure:
             reply, state = self._answer([i for i in sure if not i.small_talk] or sure[:1], state)
+            if all(intent.small_talk for intent in sure):
+                reply = self._in_own_words(text, reply)
         elif quotation := self._quotation(verdict, language):
             reply, state, confidence = quotation, replace(state, misses=0), quotation.confidence
         elif torn:
@@ -126,6 +124,10 @@ class Bot:
                 expires = time.time() + 60 * self.settings.context_minutes
                 state = replace(state, context=intent.context_set, context_expires=expires)
         return self._replies.answer(intents), state
+
+    def _in_own_words(self, text: str, written: Reply) -> Reply:
+        generated = self._talker and self._talker.reply(text, written.language)
+        return replace(written, kind="generated", text=generated) if generated else written
 
     def _quotation(self, verdict: Verdict, language: str) -> Reply | None:
         if self._library is None or verdict.ranking.is_exact:
@@ -171,41 +173,6 @@ class Bot:
 
         questions = [self._question(text, _NEW_USER) for text in texts]
         return vectors_of(questions, self._classifier, self.settings)
-
-
-def prepare(path: Path | str = ".", **overrides: Any) -> None:
-    """Build all that serving needs, leaving no training library in this process."""
-    content, settings = load_content(Path(path)), load_settings(Path(path), **overrides)
-    load_classifier(content, settings, apart=True)
-    _library_of(content, settings)
-
-
-def save_models(path: Path, **overrides: Any) -> list[Path]:
-    """Keep the models that need an extra to train in the bot's models/ folder."""
-    content, settings = load_content(path), load_settings(path, **overrides)
-    if not backend_named(settings.backend).extra:
-        raise FaqbotError(
-            f"the {settings.backend} backend trains by itself wherever faqbot is installed, "
-            "so there is nothing to save. Leave out --save."
-        )
-    return [backend_model(content, settings).save()]
-
-
-def _content_at(path: Path) -> Content:
-    content = load_content(path)
-    for finding in content.findings[:_WARNINGS_SHOWN]:
-        log.warning("%s", finding)
-    if more := content.findings[_WARNINGS_SHOWN:]:
-        log.warning("and %d more: `faqbot check` lists them all.", len(more))
-    return content
-
-
-def _library_of(content: Content, settings: Settings) -> "Library | None":
-    if not content.documents:
-        return None
-    from faqbot.qa import load_library
-
-    return load_library(content, settings)
 
 
 def _picked(text: str | None, state: State) -> str | None:

@@ -73,3 +73,14 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def without_extras(tmp_path_factory):
+    """The environment of a process, and of its children, in which no extra is installed."""
+    folder = tmp_path_factory.mktemp("without-extras")
+    names = ["tensorflow", "keras", "torch", "transformers", "nltk"]
+    (folder / "sitecustomize.py").write_text(
+        f"import sys; sys.modules.update({dict.fromkeys(names)})"
+    )
+    return {"PYTHONPATH": str(folder)}

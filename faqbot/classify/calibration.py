@@ -24,7 +24,7 @@ def signals(judge: Judge, evidence: Evidence, candidates: Sequence[int], words: 
         evidence.familiarity,
         evidence.likeness[judge.off_topic].max(initial=0),
         math.log(1 + min(words, 30)),
-        judge.typical_score,
+        *judge.score_levels,
         math.log(min(len(judge.labels), 150)),
         judge.mix.wording,
     ]
@@ -38,6 +38,8 @@ def signals(judge: Judge, evidence: Evidence, candidates: Sequence[int], words: 
             likeness.max(initial=0),
             likeness.sum() / max(len(members), 1),
             evidence.wording[members].max(initial=0),
+            evidence.covered[label],
+            evidence.core[label],
             math.log(1 + min(len(members), 100)),
         ]
         rows.append(own + common)

@@ -17,6 +17,7 @@ _WORDS, _LETTERS, _CONSONANTS = range(3)
 _KIND_BITS = 3
 _SHARE_OF_KIND = np.array([0.25, 0.45, 0.3])
 _GRAM_LENGTHS = (2, 3, 4)
+_FEWEST_CONSONANTS = 2
 
 
 class Vocabulary(NamedTuple):
@@ -66,7 +67,12 @@ def _grams(word: str) -> list[str]:
     return [padded[at : at + n] for n in _GRAM_LENGTHS for at in range(len(padded) - n + 1)]
 
 
-# Consonants alone see through the vowel changes of Amharic and Arabic, and many typing errors.
-_grams_of = Memo(
-    lambda token: _hashed(_grams(token), _LETTERS) + _hashed(_grams(latin_key(token)), _CONSONANTS)
-)
+def _token_features(token: str) -> bytes:
+    # Consonants alone see through the vowel changes of Amharic and Arabic, and many typing errors.
+    # Too few of them would fit any word.
+    key = latin_key(token)
+    consonants = key if len(key) >= _FEWEST_CONSONANTS else token
+    return _hashed(_grams(token), _LETTERS) + _hashed(_grams(consonants), _CONSONANTS)
+
+
+_grams_of = Memo(_token_features)

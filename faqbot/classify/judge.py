@@ -31,6 +31,8 @@ class Evidence(NamedTuple):
     likeness: np.ndarray  # by example
     wording: np.ndarray  # by example: the likeness in wording alone
     familiarity: float  # the share of the question's wording that any example has
+    covered: np.ndarray  # by label: the share of that wording that the label's examples have
+    core: np.ndarray  # by label: the share that the question has of what they mostly say
 
 
 class Pattern(NamedTuple):
@@ -47,12 +49,13 @@ class Judge:
         self.languages: list[str] = about["languages"]
         self.members = [np.array(rows, int) for rows in about["members"]]
         self.negated: list[bool] = about["negated"]
-        self.typical_score: float = about["typical_score"]
+        self.score_levels: list[float] = about["score_levels"]
         self.mix = Mix(*map(tuple, about["mix"]))
         self.off_topic = arrays["off_topic"]
         self._about, self._arrays, self._encoder = about, arrays, encoder
         self._vocabulary = Vocabulary(**within("vocabulary", arrays))
         self._index = Sparse(**within("index", arrays))
+        self._profiles = Sparse(**within("profiles", arrays))
         self._blocks = [
             [arrays[f"block{n}.{name}"] for name in ("labels", "rows", "weights")]
             for n in range(sum(name.endswith(".weights") for name in arrays))
@@ -71,7 +74,7 @@ class Judge:
             if pack_for(example.phrase.language).negations.intersection(example.phrase.tokens)
             for label in example.labels
         }
-        taught = [row for row, example in enumerate(written) if example.labels]
+        taught = [row for row, example in enumerate(written) if example.labels] or [0]
         about = {
             "labels": examples.labels,
             "patterns": {
@@ -81,12 +84,16 @@ class Judge:
                     e.labels,
                     int(pick),
                 )
-                for e, pick in zip(written, fitted.left_out_picks, strict=False)
+                for e, pick in zip(written, fitted.picks, strict=False)
             },
             "languages": list(dict.fromkeys(example.phrase.language for example in written)),
             "members": [rows.tolist() for rows in examples.members()],
             "negated": [label in negated for label in range(len(examples.labels))],
-            "typical_score": float(fitted.left_out_scores[taught].mean()) if taught else 0.0,
+            # How this bot scores questions that it should answer, and ones that it should not.
+            "score_levels": [
+                *np.quantile(fitted.own_scores[taught], [0.2, 0.5]).tolist(),
+                *np.quantile(fitted.stray_scores[taught], [0.5, 0.8]).tolist(),
+            ],
             "mix": fitted.mix,
         }
         return cls(about, fitted.arrays, encoder)
@@ -117,5 +124,9 @@ class Judge:
             if needed[labels].any():
                 scores[:, labels] = np.maximum(scores[:, labels], likeness[:, rows] @ weights)
         scores[~is_open] = CLOSED
-        familiarity = [float(values @ values) for _, values in points.wording.rows()]
-        return list(map(Evidence, scores, likeness, wording, familiarity))
+        shares = points.wording._replace(values=np.square(points.wording.values))
+        present = points.wording._replace(values=np.ones_like(shares.values))
+        covered = shares.times(self._profiles, 2 * len(self.labels))[:, 0::2]
+        core = present.times(self._profiles, 2 * len(self.labels))[:, 1::2]
+        familiarity = [float(values.sum()) for _, values in shares.rows()]
+        return list(map(Evidence, scores, likeness, wording, familiarity, covered, core))

@@ -1,6 +1,7 @@
 """Fits the judge: kernel ridge regression from an example's likenesses to its labels."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,8 +29,28 @@ _TOO_LIKE_A_PATTERN = 0.45
 class Fitted:
     mix: Mix
     arrays: Arrays
-    left_out_scores: np.ndarray  # each example's score for its label, had it not been taught
-    left_out_picks: np.ndarray  # the label that it would then have been given
+    own_scores: np.ndarray  # each example's score for its label, had it not been taught
+    picks: np.ndarray  # the label that it would then have been given
+    stray_scores: np.ndarray  # its best score, had its whole intent not been taught
+
+
+class _Regression:
+    def __init__(self, likeness: np.ndarray, targets: np.ndarray):
+        """Overwrites `likeness`."""
+        likeness.flat[:: len(likeness) + 1] += _RIDGE
+        factor, _ = lapack.spotrf(likeness.T, overwrite_a=True)
+        triangle, _ = lapack.spotri(factor, overwrite_c=True)
+        self._inverse = triangle + triangle.T
+        self._inverse.flat[:: len(likeness) + 1] /= 2
+        self._targets = targets
+        self.weights = self._inverse @ targets
+
+    def left_out(self, groups: Iterable[Sequence[int]]) -> np.ndarray:
+        """Each example's scores had it, with its group if it has one, not been there."""
+        errors = self.weights / self._inverse.diagonal()[:, None]
+        for rows in groups:
+            errors[rows] = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self.weights[rows])
+        return self._targets - errors
 
 
 def fit(examples: Examples, encoder: Encoder | None, settings: Settings) -> Fitted:
@@ -44,8 +65,9 @@ def fit(examples: Examples, encoder: Encoder | None, settings: Settings) -> Fitt
     misleading = _background_on_topic(examples, mix, points, index)
     arrays = {"centre": centre, "meaning": points.meaning}
     arrays |= under("vocabulary", vocabulary._asdict()) | under("index", index._asdict())
+    arrays |= under("profiles", _profiles(examples, wording, vocabulary)._asdict())
 
-    own_scores = np.zeros(wording.height)
+    own_scores, stray_scores = np.zeros((2, wording.height))
     best_scores = np.full(wording.height, -np.inf)
     picks = np.full(wording.height, -1)
     for number, planned in enumerate(plan_blocks(examples, points.sketch(mix))):
@@ -53,9 +75,12 @@ def fit(examples: Examples, encoder: Encoder | None, settings: Settings) -> Fitt
         own = points.take(block.rows)
         likeness = mixed(mix, _wording_likeness(own.wording), own.meaning, own.meaning)
         targets = examples.targets(block.rows, block.labels)
-        weights, left_out = _solve(likeness, targets, _families(examples, block.rows))
-        arrays |= under(f"block{number}", block._asdict() | {"weights": weights})
+        regression = _Regression(likeness, targets)
+        arrays |= under(f"block{number}", block._asdict() | {"weights": regression.weights})
 
+        left_out = regression.left_out(_families(examples, block.rows))
+        strays = regression.left_out(np.flatnonzero(own).tolist() for own in targets.T)
+        np.maximum.at(stray_scores, block.rows, strays.max(axis=1) * targets.any(axis=1))
         np.maximum.at(own_scores, block.rows, (left_out * targets).max(axis=1))
         better = left_out.max(axis=1) > best_scores[block.rows]
         if examples.labels[block.labels[0]].contexts:
@@ -64,7 +89,7 @@ def fit(examples: Examples, encoder: Encoder | None, settings: Settings) -> Fitt
         picks[block.rows[better]] = block.labels[left_out.argmax(axis=1)][better]
     off_topic = [row for row, example in enumerate(examples.items) if not example.labels]
     arrays["off_topic"] = np.setdiff1d(np.array(off_topic, int), misleading)
-    return Fitted(mix, arrays, own_scores, picks)
+    return Fitted(mix, arrays, own_scores, picks, stray_scores)
 
 
 def _with_meaning(
@@ -104,7 +129,7 @@ def _best_mix(examples: Examples, points: Points, layers: list[int], choices: li
     errors = []
     for mix in choices:
         meaning = sample.meaning[[layers.index(layer) for layer in mix.layers]]
-        _, left_out = _solve(mixed(mix, wording, meaning, meaning), targets, families)
+        left_out = _Regression(mixed(mix, wording, meaning, meaning), targets).left_out(families)
         errors.append(np.square(left_out - targets).sum())
     errors[0] /= _ERROR_WORTH_SAVING_LAYERS
     return choices[int(np.argmin(errors))]
@@ -136,17 +161,11 @@ def _families(examples: Examples, rows: np.ndarray) -> list[list[int]]:
     return [family for family in places.values() if len(family) > 1]
 
 
-def _solve(
-    likeness: np.ndarray, targets: np.ndarray, families: list[list[int]]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The weights, and each example's scores had it been left out with its family."""
-    likeness.flat[:: len(likeness) + 1] += _RIDGE
-    factor, _ = lapack.spotrf(likeness.T, overwrite_a=True)
-    triangle, _ = lapack.spotri(factor, overwrite_c=True)
-    inverse = triangle + triangle.T
-    inverse.flat[:: len(inverse) + 1] /= 2
-    weights = inverse @ targets
-    errors = weights / inverse.diagonal()[:, None]
-    for family in families:
-        errors[family] = np.linalg.solve(inverse[np.ix_(family, family)], weights[family])
-    return weights, targets - errors
+def _profiles(examples: Examples, wording: Sparse, vocabulary: Vocabulary) -> Sparse:
+    """By feature, two columns a label: whether it has the feature, and its share of its core."""
+    columns = []
+    for rows in examples.members():
+        features, counts = np.unique(wording.take(rows).columns, return_counts=True)
+        core = np.square(counts * vocabulary.idf[features])
+        columns += [(features, np.ones(len(features))), (features, core / core.sum())]
+    return Sparse.of_rows(columns).transposed(vocabulary.size)

@@ -8,6 +8,7 @@ from faqbot.classify.readings import Respeller, splits, without_greeting
 from faqbot.conversation import Ranked
 from faqbot.text import detect_language
 
+_CLEAR_LEAD = 2
 _MOST_OPTIONS = 3
 _LEAST_OPTION_CONFIDENCE = 0.12
 _SECOND_QUESTION_SCORE = 0.15  # a second question always leaves its intent some score
@@ -51,7 +52,8 @@ class Interpreter:
             return Verdict(ranking, sure, torn, question.text, ranking.language)
         if parts := self._parts(question, ranking):
             return Verdict(ranking, parts, text=question.text)
-        if guesses and ranking.confidence >= self._caution:
+        runner_up = guesses[1].confidence if len(guesses) > 1 else 0
+        if guesses and ranking.confidence >= max(self._caution, _CLEAR_LEAD * runner_up):
             return Verdict(ranking, guesses[:1], text=question.text)
         if respelt := self._respelt(question):
             return respelt

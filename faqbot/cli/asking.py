@@ -29,7 +29,7 @@ def train(
 ) -> None:
     """Train now, rather than at the first question."""
     from faqbot import Bot
-    from faqbot.bot import save_models
+    from faqbot.parts import save_models
 
     if save:
         for folder in save_models(bot, backend=backend):

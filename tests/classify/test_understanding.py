@@ -1,0 +1,168 @@
+"""What users of other bots report, each with inputs of our own."""
+
+import pytest
+
+from faqbot import Bot
+from tests.conftest import LIBRARY
+from tests.test_bot import intent
+
+CHATTY = [
+    *LIBRARY,
+    intent("greeting", "hi", "hello", "good morning", "hey there"),
+    intent("thanks", "thanks", "thank you", "thanks a lot", "cheers"),
+    intent("wifi", "What is the wifi password?", "Do you have internet?", "How do I get online?"),
+]
+
+
+@pytest.fixture(params=["hybrid", "svm", "nb"])
+def backend(request):
+    return request.param
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hhhhhhhhhhhh",
+        "kjsdh wuehr xmcnv",
+        "how do i cook risotto",
+        "what is the capital of peru",
+        "where do i park my helicopter",
+        "🦄",
+        "???",
+    ],
+)
+def test_strange_or_off_topic_text_gets_the_fallback(make_bot, backend, text):
+    assert Bot.load(make_bot(CHATTY), backend=backend).reply(text).kind == "fallback"
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [
+        ("WHEN ARE YOU OPEN", "hours"),
+        ("are you open on saturdays", "hours"),
+        ("whats the wifi pasword", "wifi"),
+        ("hello, how much is the fee for a late book?", "fines"),
+        ("good morning how can i get a card", "card"),
+        ("hi there", "greeting"),
+    ],
+)
+def test_rewordings_are_answered(make_bot, backend, text, tag):
+    assert Bot.load(make_bot(CHATTY), backend=backend).reply(text).tag == tag
+
+
+def test_the_encoder_understands_other_words(make_bot):
+    assert Bot.load(make_bot(CHATTY)).reply("can i sign up for membership").tag == "card"
+
+
+def test_a_greeting_does_not_answer_for_an_unknown_question(make_bot):
+    assert Bot.load(make_bot(CHATTY)).reply("hello, who painted guernica?").kind == "fallback"
+
+
+@pytest.mark.parametrize("text", ["no thanks", "no, thank you"])
+def test_a_denied_pattern_is_not_that_pattern(make_bot, backend, text):
+    assert Bot.load(make_bot(CHATTY), backend=backend).reply(text).tag is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When do you open? And what's the wifi password?",
+        "what time do you close and what is the password for the wifi",
+    ],
+)
+def test_two_questions_get_both_answers(make_bot, text):
+    reply = Bot.load(make_bot(CHATTY)).reply(text)
+    assert (reply.tag, reply.text) == ("hours", "We are open from 9 to 18.\n\nwifi")
+
+
+def test_a_torn_question_offers_the_close_intents(make_bot):
+    renewals = [
+        intent("renew_book", "renew my book", "how do i renew a book", "i want to renew this book"),
+        intent("renew_card", "renew my card", "how do i renew a card", "i want to renew this card"),
+    ]
+    reply = Bot.load(make_bot([*CHATTY, *renewals])).reply("i want to renew")
+    assert reply.kind == "clarify"
+    assert sorted(option.title.split()[-1] for option in reply.options) == ["book", "card"]
+
+
+def test_counter_examples_turn_look_alikes_away(make_bot):
+    question = "how do i get a new credit card"
+    off_topic = intent("other", "How do I get a credit card?", "apply for credit", fallback=True)
+    assert Bot.load(make_bot(CHATTY)).reply(question).tag == "card"
+    bot = Bot.load(make_bot([*CHATTY, off_topic]))
+    assert bot.reply(question).kind == "fallback"
+    assert bot.reply("how do i get my card").tag == "card"
+
+
+def test_caution_moves_the_balance(make_bot):
+    folder, question = make_bot(CHATTY), "is there a fee for being late"
+    eager, careful = (Bot.load(folder, caution=c).reply(question) for c in (0.1, 0.9999))
+    assert (eager.tag, careful.tag) == ("fines", None)
+
+
+def test_synonyms_teach_words_that_no_model_knows(make_bot, backend):
+    settings = {"faqbot.toml": '[synonyms]\nwifi = ["eduroam", "campus net"]'}
+    bot = Bot.load(make_bot(CHATTY, settings), backend=backend)
+    assert [bot.reply(text).tag for text in ("eduroam?", "Campus Net")] == ["wifi", "wifi"]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "text"),
+    [
+        (["ምዝገባ መቼ ነው", "ምዝገባ መቼ ይጀምራል"], "mizgeba meche yijemral"),
+        (["متى يبدأ التسجيل", "موعد التسجيل"], "maw3ed eltasjeel"),
+    ],
+)
+def test_latin_letters_reach_amharic_and_arabic(make_bot, patterns, text):
+    other = intent("fees", "ክፍያው ስንት ነው", "كم الرسوم")
+    bot = Bot.load(make_bot([intent("enrol", *patterns), other]))
+    assert bot.reply(text).tag == "enrol"
+    assert bot.reply("who is the mayor").kind == "fallback"
+
+
+def test_a_bot_of_one_pattern_answers_it_and_declines_the_rest(make_bot, backend):
+    bot = Bot.load(make_bot([intent("hours", "When are you open?")]), backend=backend)
+    assert bot.reply("so when are you open today").tag == "hours"
+    assert bot.reply("tell me a joke").kind == "fallback"
+
+
+def test_a_large_intent_does_not_swallow_a_small_one(make_bot, backend):
+    ways = ["how do i", "can i", "i want to", "where do i", "help me", "i need to"]
+    things = ["a book", "a novel", "some books", "a comic", "a textbook"]
+    large = intent("borrow", *(f"{way} borrow {thing}" for way in ways for thing in things))
+    small = intent("give_back", "return a book", "where are returns", "i am returning a dvd")
+    bot = Bot.load(make_bot([large, small]), backend=backend)
+    assert bot.reply("how do i return a book").tag == "give_back"
+
+
+def test_answers_stay_steady_as_the_bot_grows(make_bot):
+    topics = [
+        "tennis",
+        "jazz",
+        "gardening",
+        "taxes",
+        "vaccines",
+        "ferries",
+        "weddings",
+        "tattoos",
+        "chess",
+        "yoga",
+    ]
+    more = [intent(t, f"tell me about {t}", f"do you have {t} classes", t) for t in topics]
+    questions = ["are you open on saturdays", "how do i become a member", "my dvd is overdue"]
+    before, after = (
+        [bot.reply(question) for question in questions]
+        for bot in (Bot.load(make_bot(CHATTY)), Bot.load(make_bot([*CHATTY, *more])))
+    )
+    assert [r.tag for r in before] == [r.tag for r in after] == ["hours", "card", "fines"]
+
+
+def test_tags_are_kept_as_written(make_bot):
+    bot = Bot.load(make_bot([intent("ساعات العمل", "متى تفتحون"), intent("ክፍያ", "ክፍያው ስንት ነው")]))
+    assert bot.reply("متى تفتحون؟").tag == "ساعات العمل"
+
+
+def test_explain_shows_tokens_patterns_and_scores(make_bot):
+    why = Bot.load(make_bot()).explain("My books are overdue!")
+    assert why.tokens == ["my", "books", "are", "overdue"]
+    assert (why.nearest[0]["pattern"], why.scores[0]["tag"]) == ("My book is overdue", "fines")
