@@ -49,7 +49,7 @@ def main():
         file = Path(folder, "bot.json")
         file.write_bytes(intents_json(intents, {}))
         workspace = Workspace(file)
-        workspace.bot()
+        workspace.bot().explain("ready")
         client = create_app(workspace).test_client()
         walls, cpus = zip(*(edit_and_try(client) for _ in range(7)), strict=True)
     print(f"{sum(len(intent.patterns) for intent in intents)} patterns, from Save to the answer:")

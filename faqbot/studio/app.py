@@ -32,6 +32,7 @@ def create_app(workspace: Workspace) -> Flask:
     @app.errorhandler(FaqbotError)
     def refuse(error: FaqbotError) -> ResponseReturnValue:
         file = workspace.name_of(error.file) if isinstance(error.file, Path) else error.file
+        file = None if error.file == workspace.path and workspace.path.is_dir() else file
         message = error.message if file else error.message[:1].upper() + error.message[1:]
         status = 409 if isinstance(error, ChangedMeanwhile) else 400
         return {"error": located(message, file, error.line)}, status

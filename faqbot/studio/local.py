@@ -34,7 +34,7 @@ def local_server(bot: Path, backend: str | None, port: int) -> BaseWSGIServer:
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
     with listener:
         workspace = Workspace(bot, backend)
-        workspace.bot()
+        workspace.bot().explain("ready")  # so that the first question does not wait for the encoder
         app = guarded(create_app(workspace))
         port = listener.getsockname()[1]
         return make_server(LOOPBACK, port, app, threaded=True, fd=listener.fileno())

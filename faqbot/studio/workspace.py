@@ -64,7 +64,7 @@ class Workspace:
         """The short name by which the author, and the editor, know a file."""
         if file and file != self.path and file.is_relative_to(self.path):
             return file.relative_to(self.path).as_posix()
-        return file and str(file)
+        return str(file) if file else None
 
     @contextmanager
     def step(self, name: str, reviewed: Sequence[str] = ()) -> Iterator[Step]:

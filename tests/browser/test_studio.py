@@ -67,9 +67,12 @@ def test_import_a_sheet_miss_a_question_teach_it_and_get_the_answer(studio, cli,
     page.get_by_label("Also add a test").check()
     page.get_by_role("article").get_by_role("button", name="New intent").click()
     box(page, "Answer 1").fill("Behind the building.")
+    page.get_by_role("combobox", name="After answering").select_option("Start a topic")
     press(page, "Save")
     told(page, "Added")
-    expect(say(page, "is there parking")).to_contain_text("Behind the building.")
+    answer = say(page, "is there parking")
+    expect(answer).to_contain_text("Behind the building.")
+    expect(answer).to_contain_text("Topic now: is_there_parking")
 
     page.get_by_role("link", name="Inbox", exact=True).click()
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()

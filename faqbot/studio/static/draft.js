@@ -87,8 +87,7 @@ export class Draft {
   /** Resolves to the saved intent. */
   async save() {
     const fields = withoutBlanks(this.fields);
-    fields.tag ||=
-      this.intent?.fields.tag ?? freshTag(fields.title || fields.patterns[0] || "intent");
+    fields.tag ||= this.intent?.fields.tag ?? tagOf(fields);
     const expect = this.review.expects && !fields.context_filter.length ? fields.patterns[0] : null;
     const sent = this.intent ? this.changes : fields;
     await write("save", {
@@ -108,6 +107,11 @@ export class Draft {
 
 export function isConflict(error) {
   return error.status === CONFLICT;
+}
+
+/** The tag that the author wrote, or the one that saving will make. */
+export function tagOf({ tag, title, patterns }) {
+  return tag.trim() || freshTag(title || patterns.join(" "));
 }
 
 /** A tag that no intent has, from the first words of `text`. */

@@ -3,7 +3,7 @@
 import { el, icon, show } from "/chat/dom.js";
 import { directionOf } from "/chat/text.js";
 import { bot, describe, languages, mayWrite, on, reload, titleOf, write } from "./bot.js";
-import { Draft, freshTag, isConflict } from "./draft.js";
+import { Draft, freshTag, isConflict, tagOf } from "./draft.js";
 import { Finder, languageFilter } from "./finder.js";
 import * as form from "./form.js";
 import { go } from "./screens.js";
@@ -106,7 +106,7 @@ async function attempt(failure, change) {
     return true;
   } catch (error) {
     if (draft.outdated) catchUp();
-    else ask(failure, bot.problem ?? describe(error));
+    else await ask(failure, bot.problem ?? describe(error));
     return false;
   } finally {
     isBusy = false;
@@ -117,7 +117,7 @@ async function attempt(failure, change) {
 }
 
 async function addFollowUp() {
-  const topic = (draft.fields.context_set ||= draft.fields.tag || freshTag(draft.fields.title));
+  const topic = (draft.fields.context_set ||= tagOf(draft.fields));
   if (!(await save())) return draw();
   const { tag, language } = draft.fields;
   return startIntent({ tag: freshTag(`${tag} follow up`), language, context_filter: [topic] });
@@ -148,9 +148,10 @@ function catchUp() {
       draft ?? new Draft(bot.intents.find(({ fields }) => fields.language === shownLanguage)),
     );
   }
-  const wasSheet = draft?.intent?.file.needs_converting;
-  const isCurrent = draft?.follow();
-  if (!draft?.intent || draft.isEdited || (isCurrent && !wasSheet)) {
+  if (!draft) return draw();
+  const wasSheet = draft.intent?.file.needs_converting;
+  const isCurrent = draft.follow();
+  if (!draft.intent || draft.isEdited || (isCurrent && !wasSheet)) {
     drawList();
     drawNotes();
     return drawStatus();

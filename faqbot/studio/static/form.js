@@ -3,6 +3,7 @@
 import { el, icon, show } from "/chat/dom.js";
 import { directionOf } from "/chat/text.js";
 import { bot, languages, titleOf } from "./bot.js";
+import { tagOf } from "./draft.js";
 import { PLUS, button, card, checkbox, iconButton, languageName, select } from "./widgets.js";
 
 const PACKS = ["am", "ar", "en", "it"];
@@ -207,7 +208,7 @@ export function followUps(draft, open, addFollowUp) {
     ["end", "End the topic"],
   ];
   const after = select("After answering", effects, effect, (chosen) => {
-    topic.value ||= draft.tag;
+    topic.value ||= tagOf(draft);
     topic.hidden = chosen !== "set";
     draft.context_set = { keep: null, set: topic.value || null, end: "" }[chosen];
   });

@@ -16,6 +16,7 @@ import {
   percent,
   pill,
   select,
+  sentence,
   words,
 } from "./widgets.js";
 
@@ -156,7 +157,7 @@ async function drawTests() {
   const rows = failed.map((test) =>
     row(
       pill("Failed", "bad"),
-      ["“", words(test.question), `” should give ${test.expected}, but gave ${test.got}.`],
+      `“${test.question}” should give ${test.expected}, but gave ${test.got}.`,
       test,
     ),
   );
@@ -169,7 +170,12 @@ function row(level, message, { file, line }, action) {
     "li",
     {},
     level,
-    el("div", { class: "grow" }, el("p", {}, message), el("p", { class: "muted small" }, place)),
+    el(
+      "div",
+      { class: "grow" },
+      el("p", {}, sentence(message)),
+      el("p", { class: "muted small" }, place),
+    ),
     action,
   );
 }

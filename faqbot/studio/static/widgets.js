@@ -44,6 +44,12 @@ export function words(text, tag = "span", attributes = {}) {
   return el(tag, { dir: directionOf(text) ?? "ltr", ...attributes }, text);
 }
 
+/** An English sentence, in which a quotation in another direction keeps its place. */
+export function sentence(text) {
+  const parts = text.split(/("[^"]*"|“[^”]*”)/);
+  return parts.map((part, place) => (place % 2 ? words(part) : part));
+}
+
 export function card(title, hint, ...children) {
   const heading = el(
     "div",
@@ -66,7 +72,7 @@ export function empty(shape, title, text, ...children) {
 }
 
 export function notice(text, tone = "bad") {
-  return el("p", { class: `notice ${tone}` }, text);
+  return el("p", { class: `notice ${tone}` }, sentence(text));
 }
 
 /** Rows of a name, a bar filled to `share` (0 to 1) and a figure. */
@@ -100,7 +106,7 @@ let toastTimer;
 export function toast(text, undo) {
   const place = document.getElementById("toast");
   const action = undo && el("button", { onclick: undo }, "Undo");
-  show(place, el("div", { class: "row" }, el("span", {}, text), action));
+  show(place, el("div", { class: "row" }, el("span", {}, sentence(text)), action));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => show(place), TOAST_MS);
 }
@@ -127,7 +133,7 @@ export function dialog(title, content) {
 /** Resolves to true if the author takes `action`. With no action, it only tells. */
 export function ask(title, lines, action, cancel = action ? "Cancel" : "Close") {
   return dialog(title, (close) => [
-    [lines].flat().map((line) => (typeof line === "string" ? el("p", {}, line) : line)),
+    [lines].flat().map((line) => (typeof line === "string" ? el("p", {}, sentence(line)) : line)),
     el(
       "footer",
       { class: "row" },
