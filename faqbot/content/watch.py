@@ -4,11 +4,13 @@ from pathlib import Path
 
 from faqbot.content.files import files_under
 
+_FOLDERS = ("intents", "documents", "dialogues", "models")
+
 
 def signature(path: Path) -> tuple[object, ...]:
     """Differs from its earlier value once a file of the bot is changed, added or removed."""
     if path.is_dir():
-        files = [*files_under(path / "intents"), *files_under(path / "documents")]
+        files = [file for folder in _FOLDERS for file in files_under(path / folder)]
         return tuple(_stamp(file) for file in [path / "faqbot.toml", *files])
     return (_stamp(path),)
 
