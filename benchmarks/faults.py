@@ -17,7 +17,7 @@ from faqbot.store import Store
 from faqbot.store.store import connect
 from tests.fakes.graph import FakeGraph, graph_error
 from tests.server.ledger import MOST_TURNS, NUMBERED, Load
-from tests.server.running import Process, drained, write_bot
+from tests.server.running import Process, drained, wait_until, write_bot
 from tests.store.databases import PostgresServer, new_database
 
 SERVERS = 3
@@ -54,12 +54,13 @@ def main() -> int:
         started, kills = time.monotonic(), 0
         load = Load(lambda: [server.url for server in servers], users, MOST_TURNS, CLIENTS)
         with load:
-            while not (load.done() and drained(store)):
+            while not load.done():
                 time.sleep(rng.uniform(0, 2 * options.kill_every))
                 servers.pop(rng.randrange(SERVERS)).kill()
                 servers.append(start().ready())
                 kills += 1
                 print(f"{load.count():,} acknowledged, {kills} kills", file=sys.stderr)
+        wait_until(lambda: drained(store), seconds=3600)
         balance = load.balance(graph)
 
     print(f"{SERVERS} servers on {options.database}, killed {kills} times")

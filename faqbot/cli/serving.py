@@ -1,5 +1,6 @@
 """Commands for the operator: run the bot, connect its channels, and look after its users."""
 
+import gc
 import json
 import os
 from collections.abc import Iterator
@@ -34,8 +35,9 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the web chat and the webhooks, and answer what they bring."""
-    from faqbot.server.http import listen, run_server
-    from faqbot.server.launch import Launch
+    with _importing_for_a_server():
+        from faqbot.server.http import listen, run_server
+        from faqbot.server.launch import Launch
 
     launch = Launch(bot, backend, poll)
     # Telegram allows one poller.
@@ -45,7 +47,8 @@ def serve(
 @commands.command()
 def worker(bot: BotPath = HERE, backend: Backend = None) -> None:
     """Help to answer and send what `serve` has stored."""
-    from faqbot.server.launch import Launch, run_worker
+    with _importing_for_a_server():
+        from faqbot.server.launch import Launch, run_worker
 
     run_worker(Launch(bot, backend))
 
@@ -128,6 +131,23 @@ def set_up_telegram(
     with _calling("Telegram", "TELEGRAM_TOKEN", "TELEGRAM_SECRET"):
         name = Telegram(os.environ, load_settings(bot)).register_webhook(webhook)
     print(f"Messages to @{name} now go to {webhook}.")
+
+
+@contextmanager
+def _importing_for_a_server() -> Iterator[None]:
+    """NumPy gets one thread, since more only spin between a reply's small products.
+
+    It reads the variable as it is imported, so a training process can still have them all.
+    """
+    threads = "OPENBLAS_NUM_THREADS"
+    was_chosen = threads in os.environ
+    os.environ.setdefault(threads, "1")
+    gc.disable()  # importing makes many objects and little garbage
+    yield
+    gc.freeze()  # or the collector would write to the pages that forked processes share
+    gc.enable()
+    if not was_chosen:
+        del os.environ[threads]
 
 
 @contextmanager

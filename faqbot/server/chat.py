@@ -65,7 +65,7 @@ class WebChat:
         if reply.handoff and service.settings.handoff_url:
             self._tell_staff(exchange)
         token = self._tokens.dumps([user, after.to_json()])
-        return json_response(reply.to_json() | {"token": token, "id": exchange.id})
+        return json_response(vars(reply) | {"token": token, "id": exchange.id})
 
     def take_feedback(self) -> Response:
         given = self._read_request()
@@ -113,7 +113,8 @@ class WebChat:
 
 
 def json_response(value: Any, status: int = 200) -> Response:
-    body = json.dumps(value, ensure_ascii=False).encode(errors="replace")
+    """Dataclasses become objects, several times faster than `asdict` makes them."""
+    body = json.dumps(value, ensure_ascii=False, default=vars).encode(errors="replace")
     return Response(body, status, mimetype="application/json")
 
 

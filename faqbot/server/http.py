@@ -1,8 +1,9 @@
 """Runs the app under gunicorn."""
 
-import gc
 import signal
 import socket
+import struct
+import sys
 from typing import Any
 
 from flask import Flask
@@ -14,13 +15,17 @@ from faqbot.server.app import create_app
 from faqbot.server.launch import Launch
 from faqbot.server.service import Service
 
-THREADS = 16
+THREADS = 32
+STALLED_SECONDS = 10
 
 
 def run_server(launch: Launch, listener: socket.socket, processes: int) -> None:
     host, port = listener.getsockname()[:2]
     print(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
-    gc.freeze()  # or the collector writes to every page that the processes could share
+    # Connections inherit this. gunicorn would let one that goes silent keep its thread for ever.
+    patience = struct.pack("ll", STALLED_SECONDS, 0)
+    for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+        listener.setsockopt(socket.SOL_SOCKET, direction, patience)
     _Gunicorn(launch, listener.detach(), processes).run()
 
 
@@ -42,6 +47,10 @@ class _OurLog(Logger):
         super().setup(cfg)
         self.error_log.handlers.clear()
         self.error_log.propagate = True
+
+    def exception(self, *arguments: Any, **options: Any) -> None:
+        if not isinstance(sys.exception(), BlockingIOError):  # a stalled client is no fault of ours
+            super().exception(*arguments, **options)
 
 
 class _Gunicorn(BaseApplication):

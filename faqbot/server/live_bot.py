@@ -22,9 +22,8 @@ class LiveBot:
 
     def text(self, name: str, language: str) -> str:
         content = self._bot.content
-        spoken = [intent.language for intent in content.intents]
-        usual = language if language in spoken or not spoken else spoken[0]
-        return text_for(content, name, usual)
+        usual = next((intent.language for intent in content.intents), "")
+        return text_for(content, name, language or usual)
 
     def apology(self, language: str) -> Reply:
         return Reply("fallback", self.text("error", language), language=language)

@@ -22,6 +22,7 @@ from faqbot.store.work import Arrival
 log = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 0.2
+ERASE_SECONDS = 5
 PURGE_SECONDS = 600
 
 
@@ -62,6 +63,7 @@ class Service:
         if poll and isinstance(telegram := self.channels.get(Telegram.name), Telegram):
             _in_thread(poll_telegram, telegram, self.receive, self._stopped)
         _in_thread(self._repeat, self.recorder.flush, FLUSH_SECONDS)
+        _in_thread(self._repeat, self.store.database.erase_deleted, ERASE_SECONDS)
         _in_thread(
             self._repeat, self._purge, min(PURGE_SECONDS, self.settings.retention_days * DAY)
         )

@@ -42,7 +42,7 @@ class Worker:
         self._claiming = threading.Thread(target=self._claim_until_drained, daemon=True)
         self._wake, self._finished = threading.Event(), threading.Event()
         self._stop_asked = self._answering_since = math.inf
-        self._last_outage = -math.inf
+        self._last_outage = time.monotonic()  # there may have been one just before the start
 
     def start(self) -> None:
         self._claiming.start()
@@ -82,10 +82,13 @@ class Worker:
             self._wake.wait(POLL_SECONDS)
 
     def _work(self) -> bool:
-        room = CONNECTIONS - len(self._held)
+        held = self._held.copy().values()
+        room = CONNECTIONS - len(held)
+        if not room:
+            return False
         # An outage runs out the leases of workers that are alive, with sends yet to record.
         take_over = time.monotonic() - self._last_outage > self._lease
-        claims = self._queue.claim(self._channel, room, self._lease, take_over) if room else []
+        claims = self._queue.claim(self._channel, room, self._lease, take_over, held)
         self._held |= {id(claim): claim for claim in claims}
         asking = [claim for claim in claims if claim.inbox]
         for claim in claims:

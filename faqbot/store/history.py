@@ -138,11 +138,16 @@ class History:
                 connection.execute(history.update().where(chosen).values(reviewed=reviewed))
 
     def overview(self, days: int = 30, top: int = 10) -> Overview:
-        """Today and the `days - 1` days before it."""
+        """Today and the `days - 1` days before it. Welcomes are not counted."""
         day = cast(history.c.time, BigInteger) // literal_column(str(DAY), BigInteger)
         groups = (day, history.c.kind, history.c.tag, history.c.language)
         since = (time.time() // DAY - days + 1) * DAY
-        query = select(*groups, func.count()).where(history.c.time >= since).group_by(*groups)
+        is_welcome = (history.c.kind == "intent") & history.c.tag.is_(None)
+        query = (
+            select(*groups, func.count())
+            .where(history.c.time >= since, ~is_welcome)
+            .group_by(*groups)
+        )
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(day)).all()
         by_day: dict[str, Counter[str]] = {}
@@ -150,7 +155,7 @@ class History:
         for number, kind, tag, language, count in rows:
             date = datetime.fromtimestamp(number * DAY, UTC).date().isoformat()
             by_day.setdefault(date, Counter())[kind] += count
-            if kind == "intent" and tag:
+            if kind == "intent":
                 intents[tag] += count
             if language:
                 languages[language] += count

@@ -59,11 +59,20 @@ class Queue:
             self._post(connection, [notice])
 
     def claim(
-        self, channel: str, limit: int, seconds: float, take_over: bool = True
+        self,
+        channel: str,
+        limit: int,
+        seconds: float,
+        take_over: bool = True,
+        held: Iterable[Claim] = (),
     ) -> list[Claim]:
-        """Lease the conversations that have waited longest; if `take_over`, abandoned ones too."""
+        """Lease the conversations that have waited longest.
+
+        With `take_over` these include the ones whose lease has run out, unless they are `held`.
+        """
         lease, now = secrets.token_hex(8), time.monotonic()
-        wanted = {"channel": channel, "limit": limit, "take_over": take_over}
+        ours = list({claim.lease for claim in held})
+        wanted = {"channel": channel, "limit": limit, "take_over": take_over, "ours": ours}
         with self._database.write() as connection:
             claims = {
                 row.user: _claim(row, lease, now)
@@ -230,9 +239,13 @@ class _Statements:
         paused = select(channel_pauses).where(
             channel_pauses.c.channel == channel, channel_pauses.c.until > now
         )
+        not_ours = row.lease.not_in(bindparam("ours", type_=Text, expanding=True))
         self.due = (
             select(conversations)
-            .where(row.due_at <= now, row.lease.is_(None) | bindparam("take_over", type_=Boolean))
+            .where(
+                row.due_at <= now,
+                row.lease.is_(None) | (bindparam("take_over", type_=Boolean) & not_ours),
+            )
             .where(row.channel == channel, ~paused.exists())
             .order_by(row.due_at)
             .limit(bindparam("limit", type_=Integer))

@@ -154,6 +154,4 @@ class Store:
                     table.delete().where(tuple_(*table.primary_key).in_(some))
                 )
             more |= done.rowcount == _DELETED_AT_ONCE
-        if not more:
-            self.database.erase_deleted()
         return more

@@ -102,7 +102,7 @@ def test_an_echo_with_our_app_id_is_ours():
 def set_up(graph, **settings):
     intents = tuple(
         Intent(f"t{n}", language, (f"{language} {n} " + "long " * 30,), ("Yes",))
-        for language in ("am", "en")
+        for language in ("en", "am")
         for n in range(30)
     )
     chosen = Settings(**settings)
@@ -115,10 +115,16 @@ def test_the_menu_follows_its_setting_in_each_language(graph):
     menus = {one["locale"]: one["call_to_actions"] for one in graph.profile["persistent_menu"]}
     assert {locale: items[0]["title"][:5] for locale, items in menus.items()} == {
         "default": "am 29",
-        "am_ET": "am 29",
+        "en_GB": "en 29",
         "en_US": "en 29",
     }
     assert menus["default"][-1]["payload"] == "person"
+
+
+def test_a_token_that_may_not_read_the_pages_name_is_enough(graph):
+    graph.may_read_page = False
+    set_up(graph)
+    assert "messages" in graph.subscribed and "get_started" in graph.profile
 
 
 def test_an_unknown_menu_tag_changes_nothing(graph):

@@ -24,7 +24,7 @@ def graph_error(code, subcode=None, status=400, message="Refused", **more):
 class FakeGraph(FakeService):
     def __init__(self):
         super().__init__()
-        self.token = PAGE_TOKEN
+        self.token, self.may_read_page = PAGE_TOKEN, True
         self.profile, self.subscribed = {}, []
         self.silently_drops = {"greeting"}
         self.environment = {
@@ -43,6 +43,8 @@ class FakeGraph(FakeService):
         match call.method, call.path.replace(f"/{PAGE}", "/me").removeprefix("/v26.0"):
             case "POST", "/me/messages":
                 return self.send(call.body)
+            case "GET", "/me" if not self.may_read_page:
+                raise graph_error(10, message="This endpoint requires pages_read_engagement")
             case "GET", "/me":
                 return {"id": PAGE, "name": "Town Library"}
             case "POST", "/me/subscribed_apps":
@@ -67,7 +69,6 @@ class FakeGraph(FakeService):
         message, chat = body["message"], body["recipient"]["id"]
         self.require(set(body) == {"recipient", "messaging_type", "message"}, "Unknown parameter")
         self.require(body["messaging_type"] == "RESPONSE", "Tags are retired")
-        self.require(chat != PAGE, "A Page cannot write to itself")
         self.require(set(message) <= {"text", "attachment", "quick_replies", "metadata"}, "Keys")
         self.require(("text" in message) != ("attachment" in message), "Text or an attachment")
         if "text" in message:

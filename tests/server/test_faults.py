@@ -12,6 +12,7 @@ import requests
 
 from faqbot.channels.client import CONNECTIONS
 from faqbot.content.texts import BUILT_IN
+from faqbot.store import tables
 from tests.fakes import graph, telegram
 from tests.fakes.graph import delivery, graph_error, message
 from tests.fakes.service import Refusal
@@ -48,7 +49,7 @@ def held_send(site, server, user):
 
 def test_sigkill_under_load_loses_nothing(site):
     write_bot(site.bot, NUMBERED)
-    servers = [site.spawn(FAQBOT_LEASE_SECONDS="3") for _ in range(2)]
+    servers = [site.spawn(FAQBOT_LEASE_SECONDS="5") for _ in range(2)]
     with load_on(site, [server.ready() for server in servers]) as load:
         wait_until(lambda: load.count() > 100)
         servers[0].kill()
@@ -108,9 +109,10 @@ def test_redelivery_to_two_servers_at_once_is_answered_once(site):
     assert [site.graph.texts(user) for user in users] == [[HOURS]] * 20
 
 
-def test_a_send_that_outlasts_the_lease_is_not_taken_over(site, user):
-    gate = held_send(site, site.start(FAQBOT_LEASE_SECONDS="3"), user)
-    time.sleep(4)
+def test_the_lease_is_renewed_while_a_send_lasts(site, user):
+    gate = held_send(site, site.start(**SHORT_LEASE), user)
+    [claimed] = site.rows(tables.conversations, f"messenger:{user}")
+    wait_until(lambda: site.rows(tables.conversations, claimed.user)[0].due_at > claimed.due_at + 1)
     gate.set()
     site.settle()
     assert len(site.graph.attempts[user]) == 1
@@ -119,7 +121,7 @@ def test_a_send_that_outlasts_the_lease_is_not_taken_over(site, user):
 @on_postgres
 def test_a_database_restart_gives_no_false_200_and_repeats_no_send(site):
     write_bot(site.bot, NUMBERED)
-    server = site.start(WEB_CONCURRENCY="2", FAQBOT_LEASE_SECONDS="3")
+    server = site.start(WEB_CONCURRENCY="2", FAQBOT_LEASE_SECONDS="5")
     with load_on(site, [server]) as load:
         wait_until(lambda: load.count() > 100)
         shared_postgres().stop()
@@ -127,7 +129,7 @@ def test_a_database_restart_gives_no_false_200_and_repeats_no_send(site):
             assert server.webhook(delivery(message("late", "question 0"))) == 503
             assert server.get("/healthz").status_code == 503
             asked = server.chat(text="zzqx vvkj")
-            time.sleep(3)
+            time.sleep(5)  # until the leases have run out
         finally:
             shared_postgres().start()
         assert finish(site, load) == Balance(300, lost=0, doubled=0, out_of_order=0)

@@ -100,6 +100,20 @@ def test_no_secret_and_no_message_reaches_the_log(site, user):
     assert [text for text in private if text in server.log] == []
 
 
+def test_a_client_that_goes_silent_is_hung_up_on(site):
+    server = site.start()
+    address = ("127.0.0.1", urlsplit(server.url).port)
+    with (
+        socket.create_connection(address, PATIENCE) as in_headers,
+        socket.create_connection(address, PATIENCE) as in_body,
+    ):
+        in_headers.sendall(b"POST /api/chat HTTP/1.1\r\nHost: a")
+        in_body.sendall(b"POST /api/chat HTTP/1.1\r\nHost: a\r\nContent-Length: 50\r\n\r\n{")
+        assert server.chat(text=OPEN)["text"] == HOURS
+        assert in_headers.recv(100) == b"" and b" 400 " in in_body.recv(100)
+    assert "Traceback" not in server.log
+
+
 def test_log_text_logs_messages_with_their_numbers_masked(site):
     server = site.start(FAQBOT_LOG_TEXT="true")
     server.chat(text="my card\nis 4111111111111111")

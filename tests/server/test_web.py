@@ -6,6 +6,7 @@ import pytest
 import requests
 
 from faqbot.content.texts import BUILT_IN
+from faqbot.conversation import Reply
 from faqbot.store import tables
 from tests.fakes.graph import message
 from tests.server.bots import CONTACT, HOURS, ORIGIN
@@ -21,7 +22,8 @@ def to_review(site, exchange):
 def test_a_reply_has_the_documented_fields(live):
     reply = live.server.chat(text=OPEN)
     assert (reply["kind"], reply["tag"], reply["text"]) == ("intent", "hours", HOURS)
-    assert set(reply) >= {"options", "confidence", "ranked", "answer", "source", "token", "id"}
+    assert set(reply) == {*Reply("intent", "").to_json(), "token", "id"}
+    assert set(reply["ranked"][0]) == {"tag", "confidence"}
 
 
 def test_the_token_carries_the_conversation_and_a_bad_one_starts_a_new_one(live):

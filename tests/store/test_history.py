@@ -70,6 +70,7 @@ def test_the_overview(store):
     say(store, "a", "x", "intent", "old", time=noon - 40 * DAY)
     say(store, "a", "x", "intent", "fees", time=noon - DAY)
     say(store, "a", "x", "fallback", language="am", time=noon)
+    say(store, "a", Message(payload="start"), "intent", time=noon)
     for _ in range(2):
         say(store, "a", "x", "intent", "hours", time=noon)
     overview = store.history.overview()

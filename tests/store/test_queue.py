@@ -67,6 +67,7 @@ def test_a_worker_whose_lease_ran_out_can_save_nothing(store):
     queue.receive([arrival("a")])
     [stale] = queue.claim("chat", 10, -1)
     assert queue.claim("chat", 10, LONG, take_over=False) == []
+    assert queue.claim("chat", 10, LONG, held=[stale]) == []
     [fresh] = queue.claim("chat", 10, LONG)
     assert fresh.abandoned and not stale.abandoned
     assert queue.save([answers_to(stale)]) == []

@@ -6,11 +6,12 @@ from faqbot.channels.fields import list_at, text_at
 from faqbot.channels.fitting import shortened
 from faqbot.channels.messenger.events import ICE_BREAKER
 from faqbot.channels.messenger.graph import Graph
-from faqbot.channels.protocol import Json
+from faqbot.channels.protocol import Failure, Json, SendError
 from faqbot.content.model import Content, Intent
 from faqbot.content.texts import text_for
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD
 from faqbot.errors import FaqbotError, suggestion
+from faqbot.replies import title_of
 from faqbot.settings import Settings
 
 FIELDS = ("messages", "messaging_postbacks", "message_echoes")
@@ -19,15 +20,15 @@ QUESTION_LIMIT = 80
 USUAL_MENU_ITEMS = 4
 MOST_MENU_ITEMS = 19  # and one for a person
 MENU_TITLE_LIMIT = 30
-# Meta's names for languages. Any other language is served by the default locale.
-LOCALES = {"am": "am_ET", "ar": "ar_AR", "en": "en_US", "it": "it_IT"}
+# Meta's names for languages. A language that is not here can only be the default.
+LOCALES = {"ar_AR": "ar", "en_GB": "en", "en_US": "en", "it_IT": "it"}
 
 
 def set_up_page(graph: Graph, content: Content, settings: Settings) -> Iterator[str]:
     """Yields a line for each step that is done."""
     profile = _profile(content, settings)
-    page = graph.call("/me", fields="id,name")
-    yield f'The token is valid, for the Page "{text_at(page, "name")}".'
+    page = _page(graph)
+    yield f"The token is valid, for {text_at(page, 'name') or 'a Page'}."
     graph.call(f"/{page.get('id', 'me')}/subscribed_apps", {"subscribed_fields": ",".join(FIELDS)})
     yield f"Subscribed the Page to {', '.join(FIELDS)}."
     graph.call("/me/messenger_profile", profile)
@@ -41,12 +42,22 @@ def set_up_page(graph: Graph, content: Content, settings: Settings) -> Iterator[
     yield f"Set {', '.join(profile)}."
 
 
+def _page(graph: Graph) -> Json:
+    try:
+        return graph.call("/me", fields="id,name")
+    except SendError as error:
+        # Reading a Page's name takes pages_read_engagement, which a bot does not need.
+        if error.failure in {Failure.REFUSED, Failure.PERMISSION}:
+            return {}
+        raise
+
+
 def _profile(content: Content, settings: Settings) -> Json:
     profile: Json = {"get_started": {"payload": WELCOME_PAYLOAD}}
     featured = _featured(content, settings.menu)
-    locales = {"default": next(iter(featured))} if featured else {}
-    if len(featured) > 1:
-        locales |= {LOCALES[language]: language for language in featured if language in LOCALES}
+    default = min(featured, key=lambda language: language in LOCALES.values(), default=None)
+    locales = {"default": default} if default else {}
+    locales |= {name: code for name, code in LOCALES.items() if code in featured.keys() - {default}}
     for locale, language in locales.items():
         questions = [
             {"question": _title(one, QUESTION_LIMIT), "payload": ICE_BREAKER + one.payload}
@@ -83,4 +94,4 @@ def _opens_a_talk(intent: Intent) -> bool:
 
 
 def _title(intent: Intent, limit: int) -> str:
-    return shortened(intent.title or next(iter(intent.patterns), intent.tag), limit)
+    return shortened(title_of(intent), limit)
