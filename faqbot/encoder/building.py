@@ -137,7 +137,10 @@ def _read_tokenizer(source: Path) -> Any:
     from tokenizers import BertWordPieceTokenizer, Tokenizer
 
     if (source / TOKENIZER_FILE).is_file():
-        return Tokenizer.from_file(str(source / TOKENIZER_FILE))
+        try:
+            return Tokenizer.from_file(str(source / TOKENIZER_FILE))
+        except Exception as error:  # the library raises nothing narrower
+            raise ValueError(f"{TOKENIZER_FILE}: {error}") from None
     (source / "vocab.txt").stat()  # the library's own complaint does not name the file
     file = source / "tokenizer_config.json"
     options = json.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}

@@ -42,7 +42,7 @@ def search_evidence(match: Match, hit: Hit, hits: list[Hit]) -> Evidence:
     return {
         "stems": hit.stems,
         "grams": hit.grams,
-        "cosine": hit.cosine,
+        "nearness": hit.nearness,
         "behind_best": hits[0].score - hit.score,
         "ahead_of_rest": hit.score - (np.mean(rivals[2:5]) if len(rivals) > 2 else hit.score / 2),
         "passage_cover": match.cover(match.in_passage),
@@ -67,10 +67,10 @@ def reading_evidence(match: Match, reading: Reading, quoted: range) -> Evidence:
     }
 
 
-def heading_evidence(match: Match, heading: str, cosine: float) -> Evidence:
+def heading_evidence(match: Match, heading: str, nearness: float) -> Evidence:
     of_question, of_heading = match.with_heading(heading)
     return {
-        "cosine": cosine,
+        "nearness": nearness,
         "of_question": of_question,
         "of_heading": of_heading,
         "of_both": of_question * of_heading,

@@ -32,7 +32,6 @@ class Passage:
     headings: tuple[str, ...] = ()  # outermost first, without the title
     page: int | None = None
     opens_section: bool = False
-    continues: bool = False  # it overlaps the passage before it
     source: str = ""
 
     @property

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from faqbot.qa.asking import weight_of
 from faqbot.qa.document import Passage
 from faqbot.qa.postings import Postings, mapped, term_keys, write_postings
+from faqbot.qa.vectors import nearness, trust_in
 from faqbot.qa.words import grams_of, telling
 from faqbot.settings import Settings
 from faqbot.text import Pack, detect_language, pack_for
@@ -17,12 +19,9 @@ from faqbot.text import Pack, detect_language, pack_for
 # Past these sizes, n-grams and vectors cost more time and memory than they are worth.
 _MOST_PASSAGES_WITH_GRAMS = 20_000
 MOST_PASSAGES_WITH_VECTORS = 5_000
-_GRAM_SIZE = 4
-_GRAM_WEIGHT = 1.0
-_NEIGHBOUR_WEIGHT = 0.2
-_VECTOR_WEIGHT = 0.5
+_VECTOR_WEIGHT = 1.3
 _OTHER_LANGUAGE = 0.7
-_LEAST_GRAM_SCORE = 0.15
+_LEAST_GRAM_SCORE = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class Hit:
     score: float
     stems: float
     grams: float
-    cosine: float
+    nearness: float  # of meaning; 0 without vectors
 
 
 def passage_line(passage: Passage) -> bytes:
@@ -45,14 +44,13 @@ def parse_passage(line: bytes) -> Passage:
 
 def write_index(passages: Iterable[Passage], folder: Path, settings: Settings) -> int:
     """Returns the number of passages. Vectors, if any, are saved beside them as vectors.npy."""
-    offsets, kinds, continues = array("q", [0]), array("h"), array("b")
+    offsets, kinds = array("q", [0]), array("h")
     languages: dict[str, int] = {}
     with (folder / "passages.jsonl").open("wb") as file:
         for passage in passages:
             offsets.append(offsets[-1] + file.write(passage_line(passage)))
             kinds.append(languages.setdefault(passage.language, len(languages)))
-            continues.append(passage.continues)
-    for name, values in {"offsets": offsets, "languages": kinds, "continues": continues}.items():
+    for name, values in {"offsets": offsets, "languages": kinds}.items():
         np.save(folder / f"{name}.npy", np.asarray(values))
     (folder / "languages.json").write_text(json.dumps(list(languages)), encoding="utf-8")
 
@@ -75,15 +73,15 @@ def _stems(tokens: list[str], pack: Pack) -> list[str]:
 
 
 def _grams(tokens: list[str], pack: Pack) -> list[str]:
-    return [gram for token in tokens for gram in grams_of(token, _GRAM_SIZE)]
+    return [gram for token in tokens for gram in grams_of(token)]
 
 
 class Index:
     def __init__(self, folder: Path, settings: Settings):
         self._settings = settings
         self.languages: list[str] = json.loads((folder / "languages.json").read_bytes())
-        self._offsets, self._language_of, self._continues = (
-            mapped(folder / f"{name}.npy") for name in ("offsets", "languages", "continues")
+        self._offsets, self._language_of = (
+            mapped(folder / f"{name}.npy") for name in ("offsets", "languages")
         )
         self.size = len(self._language_of)
         if self.size:
@@ -114,11 +112,12 @@ class Index:
         grams = self._scores(self._grams, _grams, words) if self._grams else stems
         if not stems.any() and grams.max() < _LEAST_GRAM_SCORE:
             return []
-        scores = self._with_neighbours(stems + _GRAM_WEIGHT * grams)
+        scores = stems + grams
         cosines = np.zeros_like(scores)
         if embed and self._vectors is not None:
             cosines = np.einsum("pw,w->p", self._vectors, embed(question))
-            scores += _VECTOR_WEIGHT * np.maximum(cosines, 0)
+            scores += _VECTOR_WEIGHT * trust_in(question) * np.maximum(cosines, 0)
+            cosines = nearness(cosines, question)
         if own and len(self.languages) > 1:
             scores[self._language_of != self.languages.index(own)] *= _OTHER_LANGUAGE
         near = np.flatnonzero(scores > scores.max() / 4)
@@ -136,13 +135,10 @@ class Index:
         scores = np.zeros(self.size, np.float32)
         for language in self.languages:
             pack = pack_for(language, self._settings)
-            terms = dict.fromkeys(analyse(telling(pack.tokens(words), pack), pack))
-            postings.add_scores(term_keys(terms, language), scores)
+            terms = {
+                term: weight_of(token, pack)
+                for token in telling(pack.tokens(words), pack)
+                for term in analyse([token], pack)
+            }
+            postings.add_scores(term_keys(terms, language), list(terms.values()), scores)
         return scores
-
-    def _with_neighbours(self, scores: np.ndarray) -> np.ndarray:
-        """A passage often leaves its subject to the rest of its paragraph."""
-        around, joined = scores.copy(), self._continues[1:]
-        np.maximum(around[1:], scores[:-1] * joined, out=around[1:])
-        np.maximum(around[:-1], scores[1:] * joined, out=around[:-1])
-        return scores + _NEIGHBOUR_WEIGHT * (around - scores)

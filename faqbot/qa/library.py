@@ -8,9 +8,9 @@ from faqbot.qa.confidence import Evidence, heading_evidence, reading_evidence, s
 from faqbot.qa.index import Hit, Index
 from faqbot.qa.matching import Match
 from faqbot.qa.passages import QUESTION_MARKS
-from faqbot.qa.quoting import Quote, opening, quote, sentences_around
+from faqbot.qa.quoting import Quote, filled, quote, sentences_around
 from faqbot.qa.readers import Reader
-from faqbot.qa.vectors import text_vector
+from faqbot.qa.vectors import text_nearness, text_vector
 from faqbot.settings import Settings
 from faqbot.text import detect_language, pack_for
 
@@ -86,18 +86,19 @@ class Library:
         asks = heading.endswith(QUESTION_MARKS)
         if not asks and match.with_heading(heading)[0] < _ALL_OF_THE_QUESTION:
             return
-        cosine = 0.0
-        if embedder := self.reader.embedder:
-            cosine = float(text_vector(embedder, match.question) @ text_vector(embedder, heading))
-        evidence = heading_evidence(match, heading, cosine)
+        nearness = text_nearness(self.reader.embedder, match.question, heading)
+        evidence = heading_evidence(match, heading, nearness)
         chance = self.reader.calibration.chance("heading", evidence)
-        shown = quote(passage, opening(passage), passage.sentences[0], chance)
+        shown = quote(passage, filled(passage, range(1)), passage.sentences[0], chance)
         yield Candidate("heading", evidence, shown)
 
     def _by_reading(self, match: Match, hit: Hit, hits: list[Hit]) -> Candidate:
         reading = self.reader.read(match)
         quoted = sentences_around(match, reading)
         evidence = search_evidence(match, hit, hits) | reading_evidence(match, reading, quoted)
+        start, end = match.passage.sentences[int(reading.sentences.argmax())]
+        said = match.passage.text[start:end]
+        evidence["sentence_nearness"] = text_nearness(self.reader.embedder, match.question, said)
         chance = self.reader.calibration.chance("sentence", evidence)
         shown = quote(match.passage, quoted, (reading.start, reading.end), chance)
         return Candidate("sentence", evidence, shown)

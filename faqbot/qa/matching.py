@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from faqbot.qa.asking import weight_of
 from faqbot.qa.document import Passage
 from faqbot.qa.index import Index
 from faqbot.qa.words import LOOSE_MATCH, Word, by_sentence, likeness, words_of
@@ -15,7 +16,9 @@ class Match:
         self.question, self.passage, self.pack = question, passage, pack
         self.asked = self._telling(question)
         terms = [word.terms[0] for word in self.asked]
-        self.rarity = index.rarity(terms, passage.language) if index else np.ones(len(terms))
+        self.rarity = np.array([weight_of(word.plain, pack) for word in self.asked])
+        if index:
+            self.rarity *= index.rarity(terms, passage.language)
         self.in_sentences = _firm(by_sentence(self.asked, words_of(passage.text, pack), passage))
         self.in_label = self._met(self.asked, self._telling(passage.label))
         self.in_passage = np.maximum(self.in_sentences.max(axis=0), self.in_label)

@@ -12,7 +12,7 @@ from faqbot.text import detect_language, pack_for
 PASSAGE_BYTES = 620
 LONGEST_SENTENCE = 480
 QUESTION_MARKS = ("?", "؟", "፧", "？")
-_LEAD_IN_MARKS = (":", "፦", "፡-", "：")
+LEAD_IN_MARKS = (":", "፦", "፡-", "：")
 _LONGEST_HEADING = 200
 _BELOW_EVERY_HEADING = 99
 _LANGUAGE_SAMPLE = 1500
@@ -36,10 +36,10 @@ def split_document(document: Document) -> Iterator[Passage]:
         opens = True
         for page, on_page in groupby(section, key=lambda block: block.page):
             for context, paragraphs in _paragraphs(list(on_page), language):
-                for window, continues in _windows(paragraphs):
+                for window in _windows(paragraphs):
                     text, spans = _joined(window)
                     path = headings + context
-                    yield Passage(text, spans, language, title, path, page, opens, continues)
+                    yield Passage(text, spans, language, title, path, page, opens)
                     opens = False
 
 
@@ -106,7 +106,7 @@ def _paragraphs(
         if kind != "item":
             run += [_sentences(text, language, whole=kind == "row") for text in texts]
             continue
-        lead = run[-1][-1] if run and run[-1][-1].text.endswith(_LEAD_IN_MARKS) else None
+        lead = run[-1][-1] if run and run[-1][-1].text.endswith(LEAD_IN_MARKS) else None
         listed = "\n".join([lead.text, *texts] if lead else texts)
         if lead and len(listed) <= LONGEST_SENTENCE:
             run[-1][-1] = _Sentence(listed, lead.gap)
@@ -137,22 +137,22 @@ def _sentences(text: str, language: str, whole: bool = False) -> list[_Sentence]
     return found
 
 
-def _windows(paragraphs: list[list[_Sentence]]) -> Iterator[tuple[list[_Sentence], bool]]:
+def _windows(paragraphs: list[list[_Sentence]]) -> Iterator[list[_Sentence]]:
     """Short paragraphs share a passage. A long one is cut, and each cut repeats a sentence."""
     window: list[_Sentence] = []
     continues = False
     for paragraph in paragraphs:
         if window and (continues or _size(window) + _size(paragraph) > PASSAGE_BYTES):
-            yield window, continues
+            yield window
             window, continues = [], False
         for sentence in paragraph:
             if window and _size(window) + sentence.size > PASSAGE_BYTES:
-                yield window, continues
+                yield window
                 overlaps = len(window) > 1 and window[-1].size + sentence.size < 1.2 * PASSAGE_BYTES
                 window, continues = window[-1:] if overlaps else [], True
             window.append(sentence)
     if window:
-        yield window, continues
+        yield window
 
 
 def _size(sentences: list[_Sentence]) -> int:

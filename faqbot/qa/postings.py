@@ -8,6 +8,7 @@ import numpy as np
 
 # In a small collection every word looks common, so it is taken for a sample of a larger one.
 _IMAGINED_PASSAGES = 30
+_LEAST_TO_GO_ON = 0.5
 
 
 def term_keys(terms: Iterable[str], language: str) -> list[int]:
@@ -50,14 +51,14 @@ class Postings:
         size = self._size + _IMAGINED_PASSAGES
         return np.log(size / (ends - starts + 0.5)) / np.log(size / 0.5)
 
-    def add_scores(self, keys: list[int], scores: np.ndarray) -> None:
+    def add_scores(self, keys: list[int], weights: list[float], scores: np.ndarray) -> None:
         """Adds to each passage about the share of the question's rare terms that it holds."""
         starts, ends = self._ranges(keys)
         counts = ends - starts
         # bm25s has weighted each term by Lucene's IDF, which is replaced by `rarity`.
         lucene = np.log1p((self._size - counts + 0.5) / (counts + 0.5))
-        rarity = self.rarity(keys)
-        factors = (2 * rarity / lucene / rarity.sum()).astype(np.float32)
+        rarity = self.rarity(keys) * weights
+        factors = (2 * rarity / lucene / max(rarity.sum(), _LEAST_TO_GO_ON)).astype(np.float32)
         for start, end, factor in zip(starts, ends, factors, strict=True):
             np.add.at(scores, self._passages[start:end], self._weights[start:end] * factor)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from faqbot.qa.document import Passage
 from faqbot.qa.matching import Match
-from faqbot.qa.passages import LONGEST_SENTENCE
+from faqbot.qa.passages import LEAD_IN_MARKS, LONGEST_SENTENCE
 from faqbot.qa.spans import Reading
 from faqbot.qa.words import sentence_numbers
 
@@ -52,13 +52,14 @@ def sentences_around(match: Match, reading: Reading) -> range:
         wider = range(min(quoted.start, number), max(quoted.stop, number + 1))
         if len(wider) <= len(quoted) + 2 and _fits(passage, wider):
             quoted = wider
-    return quoted
+    leads_in = passage.text.endswith(LEAD_IN_MARKS, 0, _span(passage, quoted)[1])
+    return filled(passage, quoted) if leads_in else quoted
 
 
-def opening(passage: Passage) -> range:
-    """As many of the first sentences as a reply has room for."""
-    runs = (range(count) for count in range(len(passage.sentences), 1, -1))
-    return next((run for run in runs if _fits(passage, run)), range(1))
+def filled(passage: Passage, quoted: range) -> range:
+    """`quoted`, and as many of the next sentences as a reply has room for."""
+    runs = (range(quoted.start, stop) for stop in range(len(passage.sentences), quoted.stop, -1))
+    return next((run for run in runs if _fits(passage, run)), quoted)
 
 
 def _span(passage: Passage, quoted: range) -> tuple[int, int]:

@@ -37,9 +37,9 @@ def telling(tokens: list[str], pack: Pack) -> list[str]:
     return [t for t in tokens if t not in pack.stop_words and t not in pack.question_words]
 
 
-def grams_of(token: str, size: int = 3) -> list[str]:
+def grams_of(token: str) -> list[str]:
     """Character n-grams. A letter that is a whole syllable counts for more."""
-    size -= token[:1] >= _FIRST_SYLLABIC_LETTER
+    size = 2 if token[:1] >= _FIRST_SYLLABIC_LETTER else 3
     padded = f" {token} "
     return [padded[start : start + size] for start in range(max(1, len(padded) - size + 1))]
 

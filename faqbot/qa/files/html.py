@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from lxml import etree, html
+from lxml.html import defs
 
 from faqbot.content.decoding import read_text
 from faqbot.errors import FaqbotError
@@ -22,41 +23,8 @@ _UNREAD = (
     "//head | //script | //style | //template | //noscript | //nav | //svg | //select | //s"
     " | //del | //*[@role='navigation'] | //footer[not(ancestor::main or ancestor::article)]"
 )
-_BLOCKS = {
-    *_HEADINGS,
-    *[
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-    ],
-    *[
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "td",
-        "th",
-        "tr",
-        "ul",
-    ],
-}
+_SECTIONS = {"article", "aside", "details", "figure", "footer", "header", "main", "section"}
+_BLOCKS = defs.block_tags - {"ins"} | _SECTIONS | {*_HEADINGS, "body", "caption", "figcaption"}
 _WIDEST_SPAN = 50
 
 

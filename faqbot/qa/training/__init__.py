@@ -1,1 +1,1 @@
-"""Trains a reader's head and calibrates its confidence. Needs the "finetune" extra."""
+"""Trains a reader's head, which needs the "finetune" extra, and calibrates any reader."""

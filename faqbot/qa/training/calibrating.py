@@ -13,7 +13,7 @@ from faqbot.qa.library import Library
 from faqbot.qa.readers import Reader
 from faqbot.qa.scratch import indexed
 from faqbot.qa.squad import Article, Question, holds_answer
-from faqbot.qa.training.corpus import Corpus, same_language
+from faqbot.qa.training.corpus import Data, same_language
 from faqbot.settings import Settings
 from faqbot.text import detect_language
 
@@ -35,27 +35,23 @@ class Trial:
     outcomes: list[tuple[Evidence, bool]]
 
 
-def calibrate(
-    reader: Reader, held: Corpus, learnt: Corpus, intents: list[list[str]], settings: Settings
-) -> Calibration:
+def calibrate(reader: Reader, data: Data, settings: Settings) -> Calibration:
     """Where there is too little to learn from, the reader's weights stay as they are."""
     trials = {
-        "sentence": sentence_trials(reader, held, learnt, intents, settings),
-        "heading": heading_trials(reader, intents, settings),
+        "sentence": sentence_trials(reader, data, settings),
+        "heading": heading_trials(reader, data.intents_held, settings),
     }
     old = reader.calibration.weights
     return Calibration({kind: fit(some) or old[kind] for kind, some in trials.items()})
 
 
-def sentence_trials(
-    reader: Reader, held: Corpus, learnt: Corpus, intents: list[list[str]], settings: Settings
-) -> list[Trial]:
+def sentence_trials(reader: Reader, data: Data, settings: Settings) -> list[Trial]:
     """Each half of a file's articles is a library; the first is enlarged with other articles."""
     rng, trials = random.Random(0), []
-    off_topic = [pattern for patterns in intents for pattern in patterns]
-    for origin, articles in held.items():
+    off_topic = [pattern for patterns in data.intents_held for pattern in patterns]
+    for origin, articles in data.held.items():
         others = [
-            p for article in learnt.get(origin, [])[:_DISTRACTORS] for p in article.passages()
+            p for article in data.learnt.get(origin, [])[:_DISTRACTORS] for p in article.passages()
         ]
         halves = articles[::2], articles[1::2]
         for inside, outside, extra in ((*halves, others[:_DISTRACTORS]), (*halves[::-1], [])):

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from faqbot.cache import digest
@@ -12,6 +13,20 @@ from faqbot.text import detect_language
 
 Corpus = dict[str, list[Article]]
 _ONE_HELD_OUT_IN = 7
+
+
+@dataclass(frozen=True)
+class Data:
+    learnt: Corpus
+    held: Corpus
+    intents_learnt: list[list[str]]
+    intents_held: list[list[str]]
+
+
+def read_data(files: Sequence[Path], held_out: Sequence[Path], off_topic: Sequence[Path]) -> Data:
+    learnt, held = read_corpus(files)
+    held |= {f"{file.stem} (held out)": read_squad(file) for file in held_out}
+    return Data(learnt, held, *read_off_topic(off_topic))
 
 
 def read_corpus(files: Sequence[Path]) -> tuple[Corpus, Corpus]:

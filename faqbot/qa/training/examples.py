@@ -67,7 +67,7 @@ def make_examples(
 
 
 def _retitled(example: Example, titles: list[str], rng: random.Random) -> Example:
-    """A real document's title often says nothing about a passage, so the head must not rely on it."""
+    """A real title often says nothing about a passage, so the head must not rely on it."""
     choices = [example.passage.title, "", rng.choice(titles)]
     title = rng.choices(choices, weights=(6, 3, 1))[0]
     return replace(example, passage=replace(example.passage, title=title))

@@ -1,0 +1,137 @@
+import docx
+import pytest
+
+from faqbot.errors import FaqbotError
+from faqbot.qa.files import read_document
+from faqbot.qa.passages import split_document
+
+EXPECTED = [
+    (("Fees",), "Tuition is due in May. It is paid at the bank."),
+    (("Papers",), "Bring:\n• a passport\n• a photo"),
+    (("Loans",), "Item: Book; Days: 21; Fine: €1\nItem: Map; Days: 3; Fine: €5"),
+    (("Loans", "Can I renew?"), "Yes, twice."),
+]
+MARKDOWN = """# Guide
+
+## Fees
+Tuition is **due** in May.
+It is paid at the bank.
+
+## Papers
+Bring:
+- a passport
+- a photo
+
+## Loans
+| Item | Days | Fine |
+|---|---|---|
+| Book | 21 | €1 |
+| Map | 3 | €5 |
+
+**Can I renew?**
+Yes, twice.
+"""
+HTML = """<?xml version="1.0" encoding="utf-8"?><html><head><title>Site</title>
+<style>p {}</style></head><body><nav><ul><li>Home</ul></nav><main><h1>Guide</h1>
+<h2>Fees</h2><p>Tuition is <b>due</b> in&nbsp;May.<!-- old -->
+It is paid at the bank.<script>track()</script></p>
+<h2>Papers</h2>Bring:<ul><li><p>a passport</p><li>a photo</ul>
+<h2>Loans</h2><table><tr><th>Item<th>Days<th>Fine<tr><td>Book<td>21<td>&euro;1
+<tr><td>Map<td>3<td>€5</table>
+<details><summary>Can I renew?</summary>Yes, twice.</details></main><footer>Legal</footer>
+"""
+TEXT = """Guide
+=====
+
+Fees
+----
+Tuition is due in May. It is
+paid at the bank.
+
+Papers
+------
+Bring:
+* a passport
+* a photo
+
+Loans
+-----
+Item\tDays\tFine
+Book\t21\t€1
+Map\t3\t€5
+
+Can I renew?
+Yes, twice.
+"""
+
+
+def read(file, content=None):
+    if content is not None:
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return list(split_document(read_document(file)))
+
+
+def outline(passages):
+    return [(passage.headings, passage.text) for passage in passages]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", MARKDOWN),
+        ("A.MD", MARKDOWN.replace("\n", "\r\n").encode("utf-16")),
+        ("typed.md", MARKDOWN.replace("# ", "#").replace("- a", "• a")),
+        ("front.md", MARKDOWN.replace("# Guide", '---\ntitle: "Guide"\nlang: en\n---')),
+        ("a.html", HTML),
+        ("a.txt", TEXT),
+        ("windows.txt", TEXT.replace("\n", "\r\n").encode("utf-8-sig")),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_every_format_gives_the_same_passages(tmp_path, name, content):
+    passages = read(tmp_path / name, content)
+    assert outline(passages) == EXPECTED
+    assert {passage.title for passage in passages} == {"Guide"}
+
+
+def test_word_gives_them_too(tmp_path):
+    document = docx.Document()
+    document.add_heading("Guide", 0)
+    document.add_heading("Fees", 1)
+    document.add_paragraph("Tuition is due in May. ").add_run("It is paid at the bank.").bold = True
+    document.add_heading("Papers", 1)
+    document.add_paragraph("Bring:")
+    document.add_paragraph("a passport", "List Bullet")
+    document.add_paragraph("a photo", "List Bullet")
+    document.add_heading("Loans", 1)
+    table = document.add_table(0, 3)
+    for row in ("Item Days Fine", "Book 21 €1", "Map 3 €5"):
+        for cell, text in zip(table.add_row().cells, row.split(), strict=True):
+            cell.text = text
+    document.add_paragraph("Can I renew?")
+    document.add_paragraph("Yes, twice.")
+    document.save(tmp_path / "a.docx")
+    assert outline(read(tmp_path / "a.docx")) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        (
+            "<table><tr><th>Day<th>From<th>To<tr><td rowspan=2>Mon<td>9<td>12<tr><td>14<td>17",
+            "Day: Mon; From: 9; To: 12\nDay: Mon; From: 14; To: 17",
+        ),
+        ("<table><tr><td>Phone<td>555<tr><td>Room<td>B", "Phone: 555\nRoom: B"),
+        ("<table><tr><td><h2>Fees</h2>Ten.<td>Paid yearly.</table>", "Ten.\nPaid yearly."),
+        ("<ol start=3><li>Sign<li>Pay</ol>", "3. Sign\n4. Pay"),
+        ("<a href='https://x.example/a'>Apply</a> now.", "Apply (https://x.example/a) now."),
+        ("It costs <del>10</del> 12.", "It costs 12."),
+    ],
+)
+def test_html_keeps_what_a_quote_needs(tmp_path, html, text):
+    assert read(tmp_path / "a.html", html)[0].text == text
+
+
+def test_html_too_deep_is_refused_and_not_cut_short(tmp_path):
+    with pytest.raises(FaqbotError, match="cannot be parsed"):
+        read(tmp_path / "a.html", "<div>" * 5000 + "text")
