@@ -1,6 +1,6 @@
 """The trained encoder and decoder in NumPy, a word at a time. `training` has them in Keras."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,29 +10,29 @@ from faqbot.generate.search import Step
 
 class Network:
     def __init__(self, arrays: Arrays):
-        self._arrays = arrays
+        self._heard, self._said = arrays["heard.embeddings"], arrays["said.embeddings"]
         self._encoder = _Cell(**within("encoder", arrays))
         self._decoder = _Cell(**within("decoder", arrays))
+        self._mix, self._next = _dense("mix", arrays), _dense("next", arrays)
+        has_attention = len(arrays["mix.kernel"]) > self._said.shape[1]
+        self._keys = _dense("keys", arrays) if has_attention else None
 
     def read(self, message: Sequence[int]) -> tuple[Step, np.ndarray]:
         """How to go on with a reply to `message`, and the state from which to begin."""
         state, outputs = self._encoder.blank(), []
         for word in message:
-            output, state = self._encoder(self._arrays["heard.embeddings"][[word]], state)
+            output, state = self._encoder(self._heard[[word]], state)
             outputs.append(output)
         memory = np.concatenate(outputs)
-        keys = self._dense("keys", memory) if "keys.kernel" in self._arrays else None
+        keys = self._keys(memory) if self._keys else None
 
         def step(words: np.ndarray, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            output, states = self._decoder(self._arrays["said.embeddings"][words], states)
+            output, states = self._decoder(self._said[words], states)
             if keys is not None:
                 output = np.hstack([output, np.exp(_log_softmax(output @ keys.T)) @ memory])
-            return _log_softmax(self._dense("next", np.tanh(self._dense("mix", output)))), states
+            return _log_softmax(self._next(np.tanh(self._mix(output)))), states
 
         return step, state
-
-    def _dense(self, name: str, rows: np.ndarray) -> np.ndarray:
-        return rows @ self._arrays[f"{name}.kernel"] + self._arrays[f"{name}.bias"]
 
 
 class _Cell:
@@ -57,6 +57,11 @@ class _Cell:
         keep, reset = np.hsplit(_sigmoid(new[:, :gates] + old[:, :gates]), 2)
         output = keep * state + (1 - keep) * np.tanh(new[:, gates:] + reset * old[:, gates:])
         return output, output
+
+
+def _dense(name: str, arrays: Arrays) -> Callable[[np.ndarray], np.ndarray]:
+    kernel, bias = arrays[f"{name}.kernel"], arrays[f"{name}.bias"]
+    return lambda rows: rows @ kernel + bias
 
 
 def _sigmoid(values: np.ndarray) -> np.ndarray:

@@ -27,7 +27,8 @@ class Talker:
         if is_strange or len(heard) > self._settings.small_talk_max_length:
             return None
         beam = self.best_beam(message, language, self._settings.small_talk_beams)
-        if beam is None or beam.probability < self._settings.small_talk_min_probability:
+        needed = self._settings.small_talk_min_probability / self.vocabulary.replies_taught(heard)
+        if beam is None or beam.probability < needed:
             return None
         if not beam.words or not all(map(self.vocabulary.is_word, beam.words)):
             return None

@@ -94,7 +94,7 @@ def fit(examples: Sequence[Example], settings: SmallTalkTraining) -> tuple[Any, 
         )
         history = network.fit(
             _lessons(taught, vocabulary),
-            validation_data=_exam(held, vocabulary) if held else None,
+            validation_data=exam(held, vocabulary) if held else None,
             epochs=settings.small_talk_epochs,
             steps_per_epoch=steps,
             callbacks=[shown, stopping],
@@ -113,12 +113,18 @@ def build(vocabulary: Vocabulary, settings: SmallTalkTraining) -> Any:
     dropout = layers.Dropout(settings.small_talk_dropout)
     message, reply = (keras.Input((None,), dtype="int32") for _ in range(2))
 
-    heard = layers.Embedding(len(vocabulary.heard), units, mask_zero=True, name="heard")(message)
+    def embedding(words: list[str], **options: Any) -> Any:
+        # Keras's usual start is so faint that the first epochs ignore the message.
+        return layers.Embedding(
+            len(words), units, keras.initializers.RandomNormal(0, 0.5), **options
+        )
+
+    heard = embedding(vocabulary.heard, mask_zero=True, name="heard")(message)
     encoder = cell(units, return_sequences=True, return_state=True, name="encoder")
     encoder.supports_masking = True  # or Keras drops the mask here, and attention reads padding
     memory, *state = encoder(dropout(heard))
 
-    said = layers.Embedding(len(vocabulary.said), units, name="said")(reply)
+    said = embedding(vocabulary.said, name="said")(reply)
     output = cell(units, return_sequences=True, name="decoder")(dropout(said), initial_state=state)
     if settings.small_talk_attention:
         keys = layers.Dense(units, name="keys")(memory)
@@ -154,7 +160,7 @@ def _lessons(examples: Sequence[Example], vocabulary: Vocabulary) -> Any:
     return pairs.shuffle(len(examples)).repeat().batch(_BATCH, drop_remainder=True).map(lesson)
 
 
-def _exam(examples: Sequence[Example], vocabulary: Vocabulary) -> Any:
+def exam(examples: Sequence[Example], vocabulary: Vocabulary) -> Any:
     """Words that the network was never taught do not count: it can only get worse at them."""
     messages, replies = padded(examples, vocabulary)
     return (messages, replies[:, :-1]), np.where(replies == UNKNOWN, PADDING, replies)[:, 1:]

@@ -40,8 +40,11 @@ def heard_in(message: str, language: str) -> tuple[str, ...]:
 class Vocabulary:
     """Each language has a start token of its own, which keeps the reply in that language."""
 
-    def __init__(self, heard: list[str], said: list[str], languages: list[str]):
+    def __init__(
+        self, heard: list[str], said: list[str], languages: list[str], choices: dict[str, int]
+    ):
         self.heard, self.said, self.languages = heard, said, languages
+        self._choices = choices
         self._heard_numbers = {word: number for number, word in enumerate(heard)}
         self._said_numbers = {word: number for number, word in enumerate(said)}
 
@@ -49,10 +52,12 @@ class Vocabulary:
     def of(cls, examples: Sequence[Example], size: int) -> Self:
         """Keeps the `size` commonest words of each side; rarer ones become UNKNOWN."""
         languages = sorted({example.language for example in examples})
+        choices = Counter(" ".join(example.heard) for example in dict.fromkeys(examples))
         return cls(
             [*_MARKS, *_commonest((e.heard for e in examples), size)],
             [*_MARKS, *map(_start, languages), *_commonest((e.said for e in examples), size)],
             languages,
+            {message: count for message, count in choices.items() if count > 1},
         )
 
     @classmethod
@@ -61,7 +66,9 @@ class Vocabulary:
 
     def save(self, folder: Path) -> None:
         lists = {"heard": self.heard, "said": self.said, "languages": self.languages}
-        (folder / _FILE).write_text(json.dumps(lists), encoding="utf-8")
+        (folder / _FILE).write_text(
+            json.dumps(lists | {"choices": self._choices}), encoding="utf-8"
+        )
 
     def start(self, language: str) -> int:
         return self._said_numbers[_start(language)]
@@ -71,6 +78,10 @@ class Vocabulary:
 
     def reply(self, said: Sequence[str], language: str) -> list[int]:
         return [self.start(language), *(self._said_numbers.get(p, UNKNOWN) for p in said), END]
+
+    def replies_taught(self, heard: Sequence[str]) -> int:
+        """Among how many replies this message's probability is shared; 1 for a new message."""
+        return self._choices.get(" ".join(heard), 1)
 
     def is_word(self, number: int) -> bool:
         return number >= len(_MARKS) + len(self.languages)

@@ -25,4 +25,4 @@ class SmallTalkTraining(Group):
 class SmallTalkSettings(SmallTalkTraining):
     small_talk: bool = False
     small_talk_beams: int = Field(5, ge=1, le=100)
-    small_talk_min_probability: float = Field(0.1, ge=0, le=1)
+    small_talk_min_probability: float = Field(0.5, ge=0, le=1)
