@@ -181,7 +181,7 @@ def observe(data, encoder, settings):
             asked = draw_questions(tags, questions, elsewhere.get(language), declared, rng)
             if not asked:
                 continue
-            phrases = [parser.parse(text, language) for text, _ in asked]
+            phrases = [parser.parse(judge.repaired(text), language) for text, _ in asked]
             found = judge.weigh(phrases, np.ones((len(asked), len(tags)), bool))
             for phrase, evidence, (_, label) in zip(phrases, found, asked, strict=True):
                 if phrase.key not in judge.patterns:

@@ -94,7 +94,7 @@ class Classifier:
         return None
 
     def explain(self, question: Question) -> Explanation:
-        phrase = self.parser.parse(question.text, question.language)
+        phrase = self._phrase(question)
         (evidence,) = self.judge.weigh([phrase], self._open(question)[None])
         patterns = self._patterns
         nearest = [
@@ -120,11 +120,17 @@ class Classifier:
             if labels and pick >= 0 and tags[pick] not in [tags[n] for n in labels]
         ]
 
+    def _phrase(self, question: Question) -> Phrase:
+        # Synonyms first: the word that they replace is unknown too, and must not be "repaired".
+        phrase = self.parser.parse(question.text, question.language)
+        repaired = self.judge.repaired(phrase.text)
+        return phrase if repaired == phrase.text else self.parser.parse(repaired, phrase.language)
+
     def _open(self, question: Question) -> np.ndarray:
         return self._open_in.get(question.context, self._open_in[""])
 
     def _guess(self, questions: Sequence[Question]) -> list[Ranking]:
-        phrases = [self.parser.parse(question.text, question.language) for question in questions]
+        phrases = [self._phrase(question) for question in questions]
         found = self.judge.weigh(phrases, np.stack([self._open(q) for q in questions]))
         orders = self._ranker(phrases) if self._ranker else [None] * len(phrases)
         return list(map(self._ranking, phrases, found, orders))

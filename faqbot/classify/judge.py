@@ -17,6 +17,7 @@ from faqbot.classify.features import Vocabulary
 from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed, unit
 from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
+from faqbot.classify.spelling import Speller, words_of
 from faqbot.encoder import Encoder
 from faqbot.settings import Settings
 from faqbot.text import pack_for
@@ -53,6 +54,8 @@ class Judge:
         self.mix = Mix(*map(tuple, about["mix"]))
         self.off_topic = arrays["off_topic"]
         self._about, self._arrays, self._encoder = about, arrays, encoder
+        protected = frozenset().union(*(pack_for(code).protected for code in self.languages))
+        self._speller = encoder and Speller(about["words"], encoder, protected)
         self._vocabulary = Vocabulary(**within("vocabulary", arrays))
         self._index = Sparse(**within("index", arrays))
         self._profiles = Sparse(**within("profiles", arrays))
@@ -87,6 +90,9 @@ class Judge:
                 for e, pick in zip(written, fitted.picks, strict=False)
             },
             "languages": list(dict.fromkeys(example.phrase.language for example in written)),
+            "words": words_of(
+                [e.phrase for e in examples.items if e.origin in ("pattern", "name")]
+            ),
             "members": [rows.tolist() for rows in examples.members()],
             "negated": [label in negated for label in range(len(examples.labels))],
             # How this bot scores questions that it should answer, and ones that it should not.
@@ -105,6 +111,9 @@ class Judge:
     def save(self, folder: Path) -> None:
         (folder / "judge.json").write_text(json.dumps(self._about), encoding="ascii")
         save_arrays(self._arrays, folder)
+
+    def repaired(self, text: str) -> str:
+        return self._speller.repaired(text) if self._speller else text
 
     def points(self, phrases: Sequence[Phrase]) -> Points:
         meaning = np.zeros((0, len(phrases), 0), np.float32)
