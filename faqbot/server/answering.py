@@ -20,7 +20,7 @@ from faqbot.store.work import Answers, Claim, Incoming, Unanswered
 log = logging.getLogger(__name__)
 
 FLOODING, ERROR = "flooding", "error"
-MOST_CRASHES = 3
+MOST_CRASHES = 2  # beside the first, which is not known to be its doing
 RECENT_MESSAGES = 5
 
 
@@ -155,7 +155,7 @@ class Answerer:
     def _respond_warily(self, incoming: Incoming, turn: Turn) -> Outcome:
         """Alone, and with the crash counted beforehand: a process cannot count its own death."""
         if incoming.crashes >= MOST_CRASHES:
-            log.error("A message has stopped %d processes, so it gets an apology.", MOST_CRASHES)
+            log.error("A message keeps killing the process, so it gets an apology.")
             return None
         self._queue.set_crashes(incoming, incoming.crashes + 1)
         outcome = self._bot.respond_all([turn])[0]

@@ -68,7 +68,7 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            start_new_session=True,
+            process_group=0,
         )
         self.log, self.url = "", None
         self._reader = threading.Thread(target=self._read, daemon=True)

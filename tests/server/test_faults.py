@@ -209,7 +209,7 @@ def test_a_poisonous_message_gets_one_apology_and_blocks_nothing(site, user):
     texts = [OPEN, "kill the process", FEE]
     events = [message(user, text, time.time() - 9 + n) for n, text in enumerate(texts)]
     batch = delivery(*events, message(other, poison), message(other, OPEN))
-    with suppress(requests.ConnectionError):  # it may die before its 200 is out
+    with suppress(requests.RequestException):  # it may die before its 200 is out
         server.webhook(batch)
     site.settle()
     assert site.graph.texts(user) == [HOURS, SORRY, FINES]
