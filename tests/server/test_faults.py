@@ -65,7 +65,7 @@ def test_a_restart_keeps_the_queue_the_contexts_the_tokens_and_what_was_seen(sit
     token = server.chat(text="Can I book a room?")["token"]
     wait_until(lambda: site.graph.attempts[user])
     server.kill()
-    server = site.start()
+    server = site.start(**SHORT_LEASE)
     site.graph.outage = None
     server.deliver(asked, message(user, "yes"))
     site.settle()
