@@ -158,7 +158,14 @@ def draw_questions(tags, questions, elsewhere, declared, rng):
         )
         for _ in range(round(len(known) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE)))
     ]
-    return known + [(nonsense(t, rng) if rng.random() < 0.1 else t, -1) for t in off_topic]
+    for number, text in enumerate(off_topic):
+        if (draw := rng.random()) < 0.1:
+            off_topic[number] = nonsense(text, rng)
+        elif draw < 0.25:  # it begins like a question of the bot's, and ends elsewhere
+            start = rng.choice(known)[0].split()
+            start = start[: min(3, len(start) // 2)]
+            off_topic[number] = " ".join(start + text.split()[-rng.randint(2, 3) :])
+    return known + [(text, -1) for text in off_topic]
 
 
 def observe(data, encoder, settings):

@@ -16,15 +16,15 @@ from faqbot.settings import Settings
 
 class Ranker(Protocol):
     def __call__(self, phrases: Sequence[Phrase]) -> np.ndarray:
-        """A row of scores by label for each phrase. Only their order within a row matters."""
+        """A row of scores by label for each phrase. The higher, the likelier."""
 
 
 class Trainable(Protocol):
     def train(self, examples: Examples, settings: Settings, folder: Path) -> None:
         """Write a model into `folder`. It runs in a child process, so it may import anything."""
 
-    def load(self, folder: Path) -> Ranker:
-        """Read it back, with NumPy alone."""
+    def load(self, folder: Path, settings: Settings) -> Ranker:
+        """Read it back, without any training library."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,11 @@ class Backend:
 
     module: str | None = None
     uses_encoder: bool = False
+    shares_the_vote: bool = (
+        False  # its scores are logits, pooled with the judge's; else it ranks alone
+    )
     extra: tuple[str, str] | None = None  # the extra that trains it, and a module that it brings
+    is_slow: bool = False  # too slow to train unasked when its saved model is stale
 
     @property
     def code(self) -> Trainable:
@@ -45,6 +49,13 @@ BACKENDS = {
     "svm": Backend("svm"),
     "nb": Backend("nb"),
     "dnn": Backend("dnn", extra=("dnn", "tensorflow")),
+    "transformer": Backend(
+        "transformer",
+        uses_encoder=True,
+        shares_the_vote=True,
+        extra=("finetune", "torch"),
+        is_slow=True,
+    ),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from faqbot.classify.backends import Ranker
+from faqbot.classify.backends import Ranker, backend_named
 from faqbot.classify.calibration import chances, network_for, signals
 from faqbot.classify.examples import Label
 from faqbot.classify.judge import CLOSED, Evidence, Judge
@@ -17,6 +17,7 @@ CANDIDATES = 5
 _BATCH = 128
 _TWIN_SHARE = 0.7  # of the best score: a follow-up this close takes the question
 _NEGATED_CONFIDENCE = 0.2
+_SCORE_AS_LOGIT = 12
 _NEAREST_SHOWN = 5
 _SAME_LANGUAGE_LIKENESS = 0.3
 
@@ -58,6 +59,7 @@ class Explanation:
 class Classifier:
     def __init__(self, judge: Judge, ranker: Ranker | None, settings: Settings):
         self.judge, self._ranker = judge, ranker
+        self._shares_the_vote = backend_named(settings.backend).shares_the_vote
         self.parser = Parser(settings)
         self._patterns = list(judge.patterns.values())
         self._calibration = network_for("meaning" if judge.mix.layers else "wording")
@@ -138,16 +140,19 @@ class Classifier:
     def _ranking(self, phrase: Phrase, evidence: Evidence, order: np.ndarray | None) -> Ranking:
         scores = self._without_twins(evidence.scores)
         by = scores if order is None else np.where(scores > CLOSED, order, -np.inf)
+        if self._shares_the_vote:
+            by = by + _SCORE_AS_LOGIT * scores
         candidates = [n for n in np.argsort(-by)[:CANDIDATES].tolist() if scores[n] > CLOSED]
         if not candidates:
             return Ranking([])
         rows = signals(self.judge, evidence, candidates, len(phrase.tokens))
         confidences = chances(rows, self._calibration)
+        if order is not None:
+            combine = _pooled if self._shares_the_vote else _in_order
+            confidences = combine(confidences, order[candidates])
         if negated := self._negated_labels(phrase):
             limits = [_NEGATED_CONFIDENCE if n in negated else 1 for n in candidates]
             confidences = np.minimum(confidences, limits)
-        if order is not None:
-            confidences = np.minimum.accumulate(confidences)
         guesses = [
             Guess(self.judge.labels[n], confidence, float(scores[n]))
             for n, confidence in zip(candidates, confidences.tolist(), strict=True)
@@ -172,3 +177,14 @@ class Classifier:
         if pattern is None or len(affirmed) == len(phrase.tokens):
             return []
         return [label for label in pattern.labels if not self.judge.negated[label]]
+
+
+def _in_order(confidences: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """No candidate is likelier than one that the backend puts before it."""
+    return np.minimum.accumulate(confidences)
+
+
+def _pooled(confidences: np.ndarray, logits: np.ndarray) -> np.ndarray:
+    """The judge says how likely it is that any candidate is right, and both say which."""
+    shares = np.sqrt(confidences * np.exp(logits - logits.max()))
+    return confidences.sum() * shares / shares.sum()

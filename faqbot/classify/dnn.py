@@ -40,7 +40,7 @@ def fit_network(examples: Examples, settings: Settings) -> tuple[Any, Vocabulary
     from rich.console import Console
     from rich.progress import Progress
 
-    keras.utils.set_random_seed(0)
+    keras.utils.set_random_seed(settings.dnn_seed)
     vocabulary = _commonest(Vocabulary.of(examples.phrases))
     taught = [(e.phrase, label) for e in examples.items for label in e.labels]
     batch = settings.dnn_batch_size or max(_SMALLEST_BATCH, len(taught) // _MOST_STEPS_AN_EPOCH)
@@ -80,7 +80,7 @@ def save(network: Any, vocabulary: Vocabulary, settings: Settings, folder: Path)
     save_arrays(named | {"activation": np.array([settings.dnn_activation])}, folder)
 
 
-def load(folder: Path) -> Ranker:
+def load(folder: Path, settings: Settings) -> Ranker:
     arrays = load_arrays(folder)
     vocabulary = Vocabulary(**within("vocabulary", arrays))
     activation = _ACTIVATIONS[arrays["activation"][0]]

@@ -14,6 +14,7 @@ from faqbot.classify.features import Vocabulary
 from faqbot.classify.likeness import Mix, Points
 from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
+from faqbot.settings import Settings
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -46,7 +47,7 @@ def train_linear(examples: Examples, fit_label: FitLabel, folder: Path) -> None:
     save_arrays(arrays | {"biases": biases}, folder)
 
 
-def load_linear(folder: Path) -> Ranker:
+def load_linear(folder: Path, settings: Settings) -> Ranker:
     arrays = load_arrays(folder)
     vocabulary = Vocabulary(**within("vocabulary", arrays))
     weights, biases = Sparse(**within("weights", arrays)), arrays["biases"]

@@ -1,6 +1,7 @@
 """A bot's classifier: its judge and its backend's own model, each trained if it is stale."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from faqbot import text
@@ -30,7 +31,9 @@ def load_classifier(
         return None
     ranker = None
     if backend.module:
-        ranker = backend_model(content, settings).load(backend.code.load, keep)
+        ranker = backend_model(content, settings).load(
+            lambda folder: backend.code.load(folder, settings), keep
+        )
     encoder = _encoder(settings)
     if not keep:
         judge = Judge.train(gather(content.intents, settings), encoder, settings)
@@ -53,8 +56,10 @@ def backend_model(content: Content, settings: Settings) -> TrainedModel:
         in_child(f"{__name__}:train_backend", content.intents, settings, folder)
 
     own = {name for name in Settings.model_fields if name.startswith(f"{settings.backend}_")}
-    extra = backend_named(settings.backend).extra
-    return _model(settings.backend, content, settings, _chosen(settings, own), train, extra)
+    backend = backend_named(settings.backend)
+    own_key = _chosen(settings, own | {"encoder"} if backend.uses_encoder else own)
+    model = _model(settings.backend, content, settings, own_key, train)
+    return replace(model, extra=backend.extra, retrain_when_stale=not backend.is_slow)
 
 
 def train_judge(intents: Sequence[Intent], settings: Settings, folder: Path) -> None:
@@ -76,7 +81,6 @@ def _model(
     settings: Settings,
     own_key: object,
     train: Callable[[Path], None],
-    extra: tuple[str, str] | None = None,
 ) -> TrainedModel:
     taught = [intent for intent in content.intents if intent.patterns]
     written = [(i.tag, i.patterns, i.title, i.context_filter, i.fallback) for i in taught]
@@ -86,7 +90,7 @@ def _model(
         text.fingerprint(settings),
         source_digest(Path(__file__).parent),
     )
-    return TrainedModel(name, content.path, settings.cache_dir, key, recipe, train, extra)
+    return TrainedModel(name, content.path, settings.cache_dir, key, recipe, train)
 
 
 def _chosen(settings: Settings, names: set[str]) -> dict[str, object]:

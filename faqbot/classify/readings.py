@@ -2,26 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
 import regex
 
 from faqbot.text import Pack, script_of
-from faqbot.text.language import base_code
 from faqbot.text.latin import latin_key
 
-# What may open a message, and what may then still be part of the opening.
-_GREETINGS = {
-    "am": ("ሰላም ሀሎ ሄሎ ሃይ ጤና ይቅርታ", "ይስጥልኝ ነው ነህ ነሽ ናችሁ እንዴት"),
-    "ar": ("مرحبا اهلا هلا السلام سلام صباح مساء هاي عفوا", "عليكم ورحمة الله وبركاته الخير وسهلا"),
-    "en": ("hi hii hello hey heya greetings good excuse", "morning afternoon evening there me sir"),
-    "it": ("ciao salve buongiorno buonasera scusi scusa ehi", "a tutti"),
-}
-_NOT_ALONE = {"good", "excuse", "ጤና", "صباح", "مساء"}
-_NOT_LAST = {"a", "እንዴት"}
-_JOINT = regex.compile(
-    r"[,،፣;؛፤]\s*|\s(?:and|also|plus|e|ed|inoltre|እና|ደግሞ|و)\s|\s(?=و\w\w)", regex.I
-)
+_WORD = regex.compile(r"[\w']+")
+_LONGEST_GREETING = 5
 _MOST_JOINTS = 3
 _MOST_SENTENCES = 4
 _FEWEST_WORDS = 2
@@ -31,20 +21,11 @@ _FEWEST_CONSONANTS = 3
 
 def without_greeting(text: str, pack: Pack) -> str:
     """The question after a greeting. A text that is no more than a greeting stays as it is."""
-    greetings = _GREETINGS.get(base_code(pack.language.code), _GREETINGS["en"])
-    openers, followers = (pack.tokens(words) for words in greetings)
-    words = text.split()
-    if not words or " ".join(pack.tokens(words[0])) not in openers:
-        return text
-    not_last = pack.tokens(" ".join(_NOT_ALONE | _NOT_LAST))
-    end = 0
-    for number, word in enumerate(words, start=1):
-        token = " ".join(pack.tokens(word))
-        if token and token not in openers and token not in followers:
-            break
-        if token not in not_last:
-            end = number
-    return " ".join(words[end:]) if pack.tokens(" ".join(words[end:])) else text
+    starts = [word.start() for word in islice(_WORD.finditer(text), 1, _LONGEST_GREETING + 1)]
+    for start in reversed([*starts, len(text)]):
+        if tuple(pack.tokens(text[:start])) in pack.greetings:
+            return text[start:] or text
+    return text
 
 
 def splits(text: str, pack: Pack) -> list[list[str]]:
@@ -52,10 +33,15 @@ def splits(text: str, pack: Pack) -> list[list[str]]:
     sentences = [text[start:end] for start, end in pack.sentences(text)]
     if len(sentences) > 1:
         return [sentences] if len(sentences) <= _MOST_SENTENCES else []
-    halves = [[text[: joint.start()], text[joint.end() :]] for joint in _JOINT.finditer(text)]
-    return [two for two in halves if min(len(h.split()) for h in two) >= _FEWEST_WORDS][
-        :_MOST_JOINTS
-    ]
+    joints = islice(_joints(pack.language.joiners).finditer(text), _MOST_JOINTS)
+    halves = [[text[: joint.start()], text[joint.end() :]] for joint in joints]
+    return [two for two in halves if len(two[1].split()) >= _FEWEST_WORDS]
+
+
+@cache
+def _joints(joiners: str) -> regex.Pattern[str]:
+    words = [rf"\s{w[:-1]}(?=\w\w)" if w.endswith("-") else rf"\s{w}\s" for w in joiners.split()]
+    return regex.compile("|".join([r"[,،፣，;؛፤]", *words]), regex.IGNORECASE)
 
 
 class Respeller:

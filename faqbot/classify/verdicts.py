@@ -11,6 +11,7 @@ from faqbot.text import detect_language
 _CLEAR_LEAD = 2
 _MOST_OPTIONS = 3
 _LEAST_OPTION_CONFIDENCE = 0.12
+_LEAST_OPTION_SCORE = 0.15  # under it, an option would look unrelated
 _SECOND_QUESTION_SCORE = 0.15  # a second question always leaves its intent some score
 _PART_CONFIDENCE = 0.75
 _RESPELT_CONFIDENCE = 0.7
@@ -41,7 +42,9 @@ class Interpreter:
         return list(map(self._verdict, questions, self._classifier.rank(questions)))
 
     def question_in(self, message: Question) -> Question:
-        text = without_greeting(message.text, self._classifier.parser.pack(message.language))
+        text = message.text
+        for language in dict.fromkeys([message.language, "en"]):  # "hi" opens any language
+            text = without_greeting(text, self._classifier.parser.pack(language))
         is_whole = text == message.text or self._classifier.exact(message)
         return message if is_whole else message._replace(text=text)
 
@@ -57,7 +60,11 @@ class Interpreter:
             return Verdict(ranking, guesses[:1], text=question.text)
         if respelt := self._respelt(question):
             return respelt
-        options = [g for g in guesses[:_MOST_OPTIONS] if g.confidence >= _LEAST_OPTION_CONFIDENCE]
+        options = [
+            guess
+            for guess in guesses[:_MOST_OPTIONS]
+            if guess.confidence >= _LEAST_OPTION_CONFIDENCE and guess.score >= _LEAST_OPTION_SCORE
+        ]
         is_torn = len(options) > 1 and sum(g.confidence for g in options) >= self._caution
         return Verdict(ranking, torn=options if is_torn else [], text=question.text)
 

@@ -1,6 +1,7 @@
 """The `faqbot` command. Each module here adds its `commands`, and imports the library late."""
 
 import logging
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -27,6 +28,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Our matrices are small. On them, BLAS's threads mostly wait for each other, at full load.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")

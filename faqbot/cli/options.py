@@ -8,5 +8,5 @@ import typer
 HERE = Path()
 
 BotPath = Annotated[Path, typer.Option("--bot", help="A bot folder, or one intents file.")]
-Backend = Annotated[str | None, typer.Option(help="hybrid, svm, nb or dnn.")]
+Backend = Annotated[str | None, typer.Option(help="hybrid, svm, nb, dnn or transformer.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]

@@ -28,3 +28,9 @@ class AnsweringSettings(Group):
     dnn_learning_rate: float = Field(1e-4, gt=0)
     dnn_epochs: PositiveInt = 150
     dnn_batch_size: PositiveInt | None = None
+    dnn_seed: int = Field(0, ge=0, lt=2**31)
+
+    transformer_epochs: PositiveInt | None = None
+    transformer_learning_rate: float = Field(1e-4, gt=0)
+    transformer_batch_size: PositiveInt = 32
+    transformer_seed: int = Field(0, ge=0, lt=2**31)

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from faqbot.bot import Bot
 from faqbot.content import load_content
 from faqbot.content.editing import Change, ChangedMeanwhile, Editor, undo
@@ -54,9 +52,7 @@ class Workspace:
             files = signature(self.path)
             if self._loaded is None or self._loaded[0] != files:
                 settings = load_settings(self.path, backend=self._backend)
-                # Beside a busy browser, BLAS's threads wait for each other and take far longer.
-                with threadpool_limits(1, "blas"):
-                    self._loaded = files, Bot(load_content(self.path), settings)
+                self._loaded = files, Bot(load_content(self.path), settings)
             return self._loaded[1]
 
     @cached_property

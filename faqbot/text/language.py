@@ -36,6 +36,9 @@ class Language:
     number_words: str = ""
     stemmer: Callable[[LanguageSettings], Stemmer | None] = lambda settings: None
 
+    greetings: str = ""  # phrases that may stand before a question, between commas
+    joiners: str = ""  # words that may stand between two questions; "x-" is written onto the next
+
     abbreviations: str = ""  # a dot after these ends no sentence
 
     # Typing errors.

@@ -38,6 +38,8 @@ class Pack:
         self._tokens_of = Memo(self._word_tokens)
         self._terms_of = Memo(self._token_terms)
 
+        self.greetings = {tuple(self.tokens(one)) for one in language.greetings.split(",")} - {()}
+
     def normalise(self, text: str) -> str:
         """For comparing, never for showing. Punctuation stays, and offsets do not."""
         text = characters.plain(text)

@@ -93,7 +93,7 @@ def test_the_network_is_served_as_keras_runs_it(make_bot, tmp_path, activation):
     dnn.save(network, vocabulary, settings, tmp_path)
     inputs = vocabulary.weigh(examples.phrases).to_scipy(vocabulary.size).toarray()
     expected = np.asarray(network(inputs * dnn._INPUT_SCALE))
-    assert dnn.load(tmp_path)(examples.phrases) == pytest.approx(expected, abs=1e-4)
+    assert dnn.load(tmp_path, settings)(examples.phrases) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_saved_network_is_served_without_tensorflow_until_it_is_stale(

@@ -54,6 +54,12 @@ def test_the_encoder_understands_other_words(make_bot):
     assert Bot.load(make_bot(CHATTY)).reply("can i sign up for membership").tag == "card"
 
 
+def test_a_slip_of_the_finger_is_repaired_but_a_real_word_is_not(make_bot):
+    bot = Bot.load(make_bot())
+    assert bot.explain("my bokk isoverdue").tokens == ["my", "book", "is", "overdue"]
+    assert bot.explain("my cook is late").tokens == ["my", "cook", "is", "late"]
+
+
 def test_a_greeting_does_not_answer_for_an_unknown_question(make_bot):
     assert Bot.load(make_bot(CHATTY)).reply("hello, who painted guernica?").kind == "fallback"
 

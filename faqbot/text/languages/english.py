@@ -65,6 +65,11 @@ ENGLISH = Language(
         "plz": "please",
         "thx": "thanks",
     },
+    greetings="""
+        hi, hii, hello, hey, heya, greetings, hi there, hello there, hey there, hello
+        sir, hi sir, good morning, good afternoon, good evening, good day, excuse me
+        """,
+    joiners="and also plus",
     stop_words="""
         a an the am is are was were be been being do does did of to and or that this these those it
         its please just

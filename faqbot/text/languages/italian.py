@@ -46,6 +46,11 @@ ITALIAN = Language(
         (r"(?<=\d),(?=\d)", "."),
     ),
     spellings={"nn": "non", "xche": "perché", "xke": "perché", "perke": "perché", "ke": "che"},
+    greetings="""
+        ciao, salve, ehi, buongiorno, buon giorno, buonasera, buona sera, ciao a
+        tutti, scusa, scusi, mi scusi
+        """,
+    joiners="e ed inoltre",
     stop_words="il lo la i gli le l di d del dello della dei degli delle dell e ed",
     negations="non no né mai senza niente nulla nessun nessuno nessuna neanche nemmeno neppure più",
     question_words="""

@@ -1,0 +1,43 @@
+"""The encoder, fine-tuned under a linear head: trained with PyTorch, served with ONNX Runtime."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from faqbot.arrays import load_arrays, save_arrays
+from faqbot.classify.backends import Ranker
+from faqbot.classify.examples import Examples
+from faqbot.classify.likeness import encoder_texts, unit
+from faqbot.classify.phrases import Phrase
+from faqbot.encoder import load_encoder
+from faqbot.encoder.tuned import TunedEncoder, save_layers
+from faqbot.errors import FaqbotError
+from faqbot.settings import Settings
+
+
+def train(examples: Examples, settings: Settings, folder: Path) -> None:
+    from faqbot.classify.tuning import Tuning
+
+    base = load_encoder(settings.encoder, settings.cache_dir)
+    tuning = Tuning(examples, base, settings)
+    tuning.run()
+    save_layers(tuning.network.body, tuning.source, folder)
+    save_arrays({"head": tuning.network.head(), "base": np.array([base.checkpoint])}, folder)
+    tuning.progress_file.unlink()
+
+
+def load(folder: Path, settings: Settings) -> Ranker:
+    arrays, base = load_arrays(folder), load_encoder(settings.encoder, settings.cache_dir)
+    if arrays["base"][0] != base.checkpoint:
+        raise FaqbotError(
+            f'this model was tuned from another version of "{settings.encoder}". '
+            "Delete this folder, and train again.",
+            folder,
+        )
+    encoder = TunedEncoder(base, folder)
+
+    def rank(phrases: Sequence[Phrase]) -> np.ndarray:
+        return unit(encoder.pooled(encoder_texts(phrases), [encoder.depth])[:, 0]) @ arrays["head"]
+
+    return rank

@@ -1,0 +1,35 @@
+"""An encoder whose layers were fine-tuned. It shares its tokenizer and word table with its base."""
+
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from faqbot.encoder.model import Encoder
+from faqbot.encoder.session import open_session
+from faqbot.encoder.tokenizer import Tokens
+
+
+class TunedEncoder(Encoder):
+    def __init__(self, base: Encoder, layers: Path):
+        super().__init__(base._folder)
+        self._base = base
+        graphs = [(layers / f"{layer}.onnx").read_bytes() for layer in range(self.depth + 1)]
+        self._sessions = [open_session(graph) for graph in graphs]
+
+    def tokenize(self, text: str) -> Tokens:
+        return self._base.tokenize(text)
+
+
+def save_layers(model: Any, source: Path, target: Path) -> None:
+    """Write the layers of a `transformers` model that was loaded from `source`, as int8."""
+    from faqbot.encoder.building import build
+
+    with tempfile.TemporaryDirectory() as scratch:
+        checkpoint, built = Path(scratch, "checkpoint"), Path(scratch, "built")
+        shutil.copytree(source, checkpoint, ignore=shutil.ignore_patterns("*.safetensors", "*.bin"))
+        model.save_pretrained(checkpoint)
+        built.mkdir()
+        build(str(checkpoint), built)
+        for graph in built.glob("*.onnx"):
+            shutil.move(graph, target)
