@@ -122,15 +122,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="one language's folder of chatterbot-corpus")
     parser.add_argument("language", help="its code")
-    parser.add_argument("--splits", type=int, default=3)
+    parser.add_argument("--splits", type=int, default=2)
     arguments = parser.parse_args()
     examples = read_corpus(arguments.folder, arguments.language)
-    print(f"{len(examples)} pairs; mean (least to most) of {arguments.splits} splits")
     results = defaultdict(lambda: defaultdict(list))
     for seed in range(arguments.splits):
         for system, figures in measure(examples, arguments.language, seed):
             for name, figure in figures.items():
                 results[system][name].append(figure)
+        report(results, f"{len(examples)} pairs; mean (least to most) of {seed + 1} split(s)")
+
+
+def report(results, heading):
+    print(heading)
     for system, figures in results.items():
         print(system)
         for name, values in figures.items():
