@@ -70,7 +70,6 @@ FRAMES = {
 }
 BOTS_PER_SOURCE = 56
 QUESTIONS_PER_BOT = 80
-OFF_TOPIC_SHARE = 0.3
 HIDDEN_UNITS = 16
 OUTPUT = Path(__file__).parent.parent / "faqbot/classify/calibration.json"
 
@@ -149,14 +148,16 @@ def nonsense(text, rng):
 def draw_questions(tags, questions, elsewhere, declared, rng):
     """Texts with the number of their tag, or -1."""
     known = [(text, n) for n, tag in enumerate(tags) for text in questions.get(tag, [])]
-    known = rng.sample(known, min(len(known), QUESTIONS_PER_BOT))
+    known = rng.choices(known, k=QUESTIONS_PER_BOT) if known else []
+    # The less a bot covers, the more of what it is asked is off topic.
+    share = 0.55 if len(tags) < 8 else 0.4 if len(tags) <= 16 else 0.3
     unknown = [text for tag, texts in questions.items() if tag not in tags for text in texts]
     like_declared = [text for tag in declared for text in questions.get(tag, [])]
     off_topic = [
         rng.choice(
             rng.choices([unknown, elsewhere or unknown, like_declared or unknown], [4, 2, 2])[0]
         )
-        for _ in range(round(len(known) * OFF_TOPIC_SHARE / (1 - OFF_TOPIC_SHARE)))
+        for _ in range(round(len(known) * share / (1 - share)))
     ]
     for number, text in enumerate(off_topic):
         if (draw := rng.random()) < 0.1:

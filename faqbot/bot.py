@@ -14,12 +14,10 @@ from faqbot.classify import Explanation, Interpreter, Question, Verdict, load_cl
 from faqbot.content import Content, Intent
 from faqbot.content.texts import BUILT_IN
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD, Message, Ranked, Reply, State
-from faqbot.parts import content_with_warnings, library_of, prepare, talker_of
+from faqbot.parts import content_with_warnings, library_of, talker_of
 from faqbot.replies import Replies
 from faqbot.settings import Settings, load_settings
 from faqbot.text import detect_language, pack_for
-
-__all__ = ["Bot", "prepare"]
 
 Turn = tuple[Reply, State]
 

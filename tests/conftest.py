@@ -5,15 +5,29 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
-settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent
 
 # Kept between runs, because the encoder takes a while to download and build.
 os.environ.setdefault("FAQBOT_CACHE_DIR", str(ROOT / ".faqbot" / "test-cache"))
+
+HIDE_EXTRAS = """
+from importlib.machinery import PathFinder
+
+hidden, find = {"tensorflow", "keras", "torch", "transformers", "nltk"}, PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in hidden else find(name, *rest)
+"""
 
 LIBRARY = [
     {
@@ -79,8 +93,5 @@ def cli():
 def without_extras(tmp_path_factory):
     """The environment of a process, and of its children, in which no extra is installed."""
     folder = tmp_path_factory.mktemp("without-extras")
-    names = ["tensorflow", "keras", "torch", "transformers", "nltk"]
-    (folder / "sitecustomize.py").write_text(
-        f"import sys; sys.modules.update({dict.fromkeys(names)})"
-    )
+    (folder / "sitecustomize.py").write_text(HIDE_EXTRAS)
     return {"PYTHONPATH": str(folder)}

@@ -1,6 +1,5 @@
 """A feed-forward network over the features: trained with Keras, served with NumPy."""
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from faqbot.classify.backends import Ranker
 from faqbot.classify.examples import Examples
 from faqbot.classify.features import Vocabulary
 from faqbot.classify.phrases import Phrase
+from faqbot.extras import quiet_keras
 from faqbot.settings import Settings
 
 _MOST_INPUTS = 8192
@@ -33,13 +33,10 @@ def train(examples: Examples, settings: Settings, folder: Path) -> None:
 
 
 def fit_network(examples: Examples, settings: Settings) -> tuple[Any, Vocabulary]:
-    os.environ["KERAS_BACKEND"] = "tensorflow"
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    import keras
     from rich.console import Console
     from rich.progress import Progress
 
+    keras = quiet_keras()
     keras.utils.set_random_seed(settings.dnn_seed)
     vocabulary = _commonest(Vocabulary.of(examples.phrases))
     taught = [(e.phrase, label) for e in examples.items for label in e.labels]

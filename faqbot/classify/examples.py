@@ -92,7 +92,7 @@ def gather(intents: Sequence[Intent], settings: Settings) -> Examples:
     for example in patterns:
         for text in _noised(example.phrase, settings.noised_copies):
             add(text, example.phrase.language, "noise", example.labels, example.family)
-    for language in dict.fromkeys(intent.language for intent in taught):
+    for language in dict.fromkeys([*(intent.language for intent in taught), "en"]):
         for text in _background(language):
             add(text, language, "background", [])
     return Examples(list(numbers), list(by_key.values()))
@@ -115,6 +115,5 @@ def _noised(phrase: Phrase, copies: int) -> Iterator[str]:
 
 def _background(language: str) -> list[str]:
     """Odd questions in common frames. They teach that "how do I…" alone asks for no intent."""
-    folder = files("faqbot.classify") / "background"
-    file = folder / f"{base_code(language)}.txt"
-    return (file if file.is_file() else folder / "en.txt").read_text("utf-8").splitlines()
+    file = files("faqbot.classify") / "background" / f"{base_code(language)}.txt"
+    return file.read_text("utf-8").splitlines() if file.is_file() else []

@@ -3,7 +3,7 @@
 import math
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,17 +89,14 @@ class Tuning:
         self.progress_file = settings.cache_dir / "unfinished" / f"{key}.pt"
 
     def run(self) -> None:
-        """Leaves the network as it was after its best epoch."""
+        """Leaves the network as it was after its best epoch, or with nothing held out, its last."""
         losses, best = self._resume()
         with Progress(console=Console(file=sys.stderr)) as progress:
             total, done = self._epochs * self._steps, len(losses) * self._steps
             task = progress.add_task("Tuning the encoder", total=total, completed=done)
             while len(losses) < self._epochs and not _has_stalled(losses):
-                seen = []
-                for loss in self._epoch(len(losses)):
-                    seen.append(loss)
-                    progress.advance(task)
-                losses.append(self._held_out_loss() if self._held_out else float(np.mean(seen)))
+                self._epoch(len(losses), lambda: progress.advance(task))
+                losses.append(self._held_out_loss() if self._held_out else 0.0)
                 if losses[-1] == min(losses):
                     best = self.network.tuned()
                 self._record(losses, best)
@@ -125,7 +122,7 @@ class Tuning:
         torch.save(state | {"losses": losses, "best": best}, partial)
         partial.replace(self.progress_file)
 
-    def _epoch(self, epoch: int) -> Iterator[float]:
+    def _epoch(self, epoch: int, after_step: Callable[[], None]) -> None:
         # Seeded by the epoch, so that a resumed run goes on as an unbroken one would.
         rng = random.Random(f"{self._seed} {epoch}")
         torch.manual_seed(rng.getrandbits(32))
@@ -141,7 +138,7 @@ class Tuning:
             self._optimiser.zero_grad()
             loss.backward()
             self._optimiser.step()
-            yield loss.item()
+            after_step()
 
     @torch.no_grad()
     def _held_out_loss(self) -> float:
@@ -177,7 +174,7 @@ def _length(item: _Item) -> int:
 
 
 def _has_stalled(losses: list[float]) -> bool:
-    return len(losses) > _PATIENCE and min(losses[-_PATIENCE:]) >= min(losses[:-_PATIENCE])
+    return len(losses) > _PATIENCE and min(losses[-_PATIENCE:]) > min(losses[:-_PATIENCE])
 
 
 def _perhaps_noised(item: _Item, rng: random.Random) -> str:

@@ -135,19 +135,10 @@ def set_up_telegram(
 
 @contextmanager
 def _importing_for_a_server() -> Iterator[None]:
-    """NumPy gets one thread, since more only spin between a reply's small products.
-
-    It reads the variable as it is imported, so a training process can still have them all.
-    """
-    threads = "OPENBLAS_NUM_THREADS"
-    was_chosen = threads in os.environ
-    os.environ.setdefault(threads, "1")
     gc.disable()  # importing makes many objects and little garbage
     yield
     gc.freeze()  # or the collector would write to the pages that forked processes share
     gc.enable()
-    if not was_chosen:
-        del os.environ[threads]
 
 
 @contextmanager

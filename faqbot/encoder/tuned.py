@@ -12,7 +12,7 @@ from faqbot.encoder.tokenizer import Tokens
 
 class TunedEncoder(Encoder):
     def __init__(self, base: Encoder, layers: Path):
-        super().__init__(base._folder)
+        super().__init__(base.folder)
         self._base = base
         graphs = [(layers / f"{layer}.onnx").read_bytes() for layer in range(self.depth + 1)]
         self._sessions = [open_session(graph) for graph in graphs]

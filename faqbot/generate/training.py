@@ -1,7 +1,6 @@
 """Trains the encoder and decoder with Keras. Only a child process imports this."""
 
 import logging
-import os
 import random
 import sys
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from rich.progress import Progress
 
 from faqbot.arrays import save_arrays
 from faqbot.errors import FaqbotError
+from faqbot.extras import quiet_keras
 from faqbot.generate.dialogues import Pair, read_pairs
 from faqbot.generate.words import END, PADDING, UNKNOWN, Example, Vocabulary, heard_in, pieces
 from faqbot.settings.small_talk import SmallTalkTraining
@@ -65,7 +65,7 @@ def hold_out(
 
 
 def fit(examples: Sequence[Example], settings: SmallTalkTraining) -> tuple[Any, Vocabulary]:
-    keras = _keras()
+    keras = quiet_keras()
     keras.utils.set_random_seed(settings.small_talk_seed)
     share = settings.small_talk_held_out
     if share is None:
@@ -107,7 +107,7 @@ def fit(examples: Sequence[Example], settings: SmallTalkTraining) -> tuple[Any, 
 
 def build(vocabulary: Vocabulary, settings: SmallTalkTraining) -> Any:
     """From a message and a reply so far, the scores of each next word. Attention is Luong's."""
-    keras = _keras()
+    keras = quiet_keras()
     layers, units = keras.layers, settings.small_talk_units
     cell = {"gru": layers.GRU, "lstm": layers.LSTM}[settings.small_talk_cell]
     dropout = layers.Dropout(settings.small_talk_dropout)
@@ -144,7 +144,7 @@ def save(network: Any, vocabulary: Vocabulary, folder: Path) -> None:
 def padded(examples: Sequence[Example], vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
     messages = [vocabulary.message(example.heard) for example in examples]
     replies = [vocabulary.reply(example.said, example.language) for example in examples]
-    pad = _keras().utils.pad_sequences
+    pad = quiet_keras().utils.pad_sequences
     return pad(messages, padding="post", value=PADDING), pad(replies, padding="post", value=PADDING)
 
 
@@ -164,12 +164,3 @@ def exam(examples: Sequence[Example], vocabulary: Vocabulary) -> Any:
     """Words that the network was never taught do not count: it can only get worse at them."""
     messages, replies = padded(examples, vocabulary)
     return (messages, replies[:, :-1]), np.where(replies == UNKNOWN, PADDING, replies)[:, 1:]
-
-
-def _keras() -> Any:
-    os.environ["KERAS_BACKEND"] = "tensorflow"
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    import keras
-
-    return keras

@@ -6,13 +6,14 @@ import signal
 from pathlib import Path
 from queue import SimpleQueue
 
-from faqbot.bot import Bot, prepare
+from faqbot.bot import Bot
 from faqbot.channels import PLATFORMS
 from faqbot.channels.protocol import Channel
 from faqbot.channels.telegram import Telegram
 from faqbot.content import load_content
 from faqbot.content.watch import signature
 from faqbot.errors import FaqbotError
+from faqbot.parts import prepare
 from faqbot.server.live_bot import LiveBot
 from faqbot.server.logs import set_up_logging
 from faqbot.server.service import Service

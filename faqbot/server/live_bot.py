@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Sequence
 
-from faqbot.bot import Bot, prepare
+from faqbot.bot import Bot
 from faqbot.content.texts import text_for
 from faqbot.content.watch import signature
 from faqbot.conversation import Message, Reply, State
 from faqbot.errors import FaqbotError
+from faqbot.parts import prepare
 
 log = logging.getLogger(__name__)
 

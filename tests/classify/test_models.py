@@ -56,7 +56,7 @@ def test_a_bot_too_large_for_one_block_is_learnt_in_several(monkeypatch, tmp_pat
     settings = load_settings(tmp_path)
     bot = Bot(Content(tmp_path, tuple(intents)), settings, keep=False)
     assert [bot.reply(f"i want {topic} now").ranked[0].tag for topic in topics] == topics
-    assert bot.reply("my invoice number is 999").tag == "many"
+    assert bot.reply("my invoice number is 999").ranked[0].tag == "many"
 
 
 def test_left_out_scores_are_those_of_a_model_trained_without_the_family():

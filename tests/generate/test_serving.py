@@ -65,11 +65,8 @@ def bot(trained, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def server_install(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server")
-    hide = "import sys; sys.modules.update(tensorflow=None, keras=None)"
-    (folder / "sitecustomize.py").write_text(hide)
-    return {"PYTHONPATH": str(folder), "FAQBOT_CACHE_DIR": str(folder / "cache")}
+def server_install(tmp_path_factory, without_extras):
+    return without_extras | {"FAQBOT_CACHE_DIR": str(tmp_path_factory.mktemp("cache"))}
 
 
 def talker_of(bot, **settings):
