@@ -46,7 +46,6 @@ def search_evidence(match: Match, hit: Hit, hits: list[Hit]) -> Evidence:
         "behind_best": hits[0].score - hit.score,
         "ahead_of_rest": hit.score - (np.mean(rivals[2:5]) if len(rivals) > 2 else hit.score / 2),
         "passage_cover": match.cover(match.in_passage),
-        "label_cover": match.cover(match.in_label),
         "words_met": math.log1p((match.rarity * match.in_passage).sum()),
         "words_missed": math.log1p(missing.sum()),
         "rarest_missed": missing.max(initial=0),
@@ -59,7 +58,6 @@ def reading_evidence(match: Match, reading: Reading, quoted: range) -> Evidence:
     presence = float(np.clip(reading.presence, -_SUREST_PRESENCE, _SUREST_PRESENCE))
     return {
         "presence": presence,
-        "presence_doubt": min(presence, 0),
         "sureness": reading.sureness,
         "quote_chance": math.log(chance + 0.01),
         "quote_cover": match.cover(met),

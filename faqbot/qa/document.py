@@ -1,6 +1,7 @@
 """A document as every file reader gives it: headings and blocks of text, in reading order."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Literal
 
 Kind = Literal["heading", "paragraph", "item", "row"]
@@ -33,6 +34,12 @@ class Passage:
     page: int | None = None
     opens_section: bool = False
     source: str = ""
+
+    @property
+    def paragraph_numbers(self) -> list[int]:
+        """For each sentence, the paragraph, list item or table row that it stands in."""
+        breaks = ("\n" in self.text[a[1] : b[0]] for a, b in pairwise(self.sentences))
+        return list(accumulate(breaks, initial=0))
 
     @property
     def label(self) -> str:

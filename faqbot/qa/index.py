@@ -125,7 +125,7 @@ class Index:
             near = near[np.argpartition(-scores[near], count)[:count]]
         return [
             Hit(self.passage(n), *(float(part[n]) for part in (scores, stems, grams, cosines)))
-            for n in sorted(near, key=lambda n: (-scores[n], n))
+            for n in sorted(near.tolist(), key=lambda n: (-scores[n], n))
         ]
 
     def _scores(

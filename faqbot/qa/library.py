@@ -17,9 +17,10 @@ from faqbot.text import detect_language, pack_for
 _LONGEST_QUESTION = 500
 _HITS = 8
 _MOST_READ = 5
-_TOKEN_BUDGET = 640
+_TOKEN_BUDGET = 620
 _BYTES_PER_TOKEN = 4.3
 _WORTH_READING = 0.55  # of the best passage's score
+_LEAST_IN_COMMON = 0.1
 _CONVINCED = 0.9
 _ALL_OF_THE_QUESTION = 0.8
 
@@ -69,11 +70,14 @@ class Library:
                 yield from self._by_heading(self._match(question, hit))
         spent = 0.0
         for hit in worthwhile[:_MOST_READ] if "sentence" in kinds else ():
+            match = self._match(question, hit)
+            if match.cover(match.in_passage) + hit.nearness < _LEAST_IN_COMMON:
+                continue
             shown = question + hit.passage.label + hit.passage.text
             spent += len(shown.encode(errors="replace")) / _BYTES_PER_TOKEN
             if spent > _TOKEN_BUDGET and hit is not hits[0]:
                 break
-            yield self._by_reading(self._match(question, hit), hit, hits)
+            yield self._by_reading(match, hit, hits)
 
     def _match(self, question: str, hit: Hit) -> Match:
         pack = pack_for(hit.passage.language, self._settings)
@@ -96,9 +100,6 @@ class Library:
         reading = self.reader.read(match)
         quoted = sentences_around(match, reading)
         evidence = search_evidence(match, hit, hits) | reading_evidence(match, reading, quoted)
-        start, end = match.passage.sentences[int(reading.sentences.argmax())]
-        said = match.passage.text[start:end]
-        evidence["sentence_nearness"] = text_nearness(self.reader.embedder, match.question, said)
         chance = self.reader.calibration.chance("sentence", evidence)
         shown = quote(match.passage, quoted, (reading.start, reading.end), chance)
         return Candidate("sentence", evidence, shown)

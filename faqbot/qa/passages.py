@@ -114,7 +114,7 @@ def _paragraphs(
             yield (), run
             yield (lead.text[-_LONGEST_HEADING:],), [_sentences(t, language, True) for t in texts]
             run = []
-        elif len(listed) <= LONGEST_SENTENCE / 2:
+        elif len(listed) <= LONGEST_SENTENCE and not texts[0].endswith((".", "።")):
             run.append([_Sentence(listed, "\n")])
         else:
             run += [_sentences(text, language, whole=True) for text in texts]

@@ -10,7 +10,8 @@ from faqbot.qa.passages import LEAD_IN_MARKS, LONGEST_SENTENCE
 from faqbot.qa.spans import Reading
 from faqbot.qa.words import sentence_numbers
 
-_WORTH_ADDING = 0.1
+_WORTH_ADDING = 0.08
+_WORTH_ANOTHER_PARAGRAPH = 0.3
 _SUBJECT_SHARE = 0.25
 
 
@@ -44,11 +45,10 @@ def sentences_around(match: Match, reading: Reading) -> range:
     before = max(first - 1, 0)
     met = np.maximum(match.in_sentences[first], match.in_label)
     names_subject = match.cover(np.maximum(match.in_sentences[before] - met, 0)) > _SUBJECT_SHARE
-    likely = [
-        int(n) for n in np.argsort(-reading.sentences) if reading.sentences[n] > _WORTH_ADDING
-    ]
-    rows = "\n" in passage.text[passage.sentences[before][1] : passage.sentences[first][0]]
-    for number in [last, *likely, *([before] if names_subject and not rows else [])]:
+    own = np.array(passage.paragraph_numbers) == passage.paragraph_numbers[first]
+    worthwhile = reading.sentences > np.where(own, _WORTH_ADDING, _WORTH_ANOTHER_PARAGRAPH)
+    likely = [int(n) for n in np.argsort(-reading.sentences) if worthwhile[n]]
+    for number in [last, *likely, *([before] if names_subject and own[before] else [])]:
         wider = range(min(quoted.start, number), max(quoted.stop, number + 1))
         if len(wider) <= len(quoted) + 2 and _fits(passage, wider):
             quoted = wider

@@ -10,6 +10,7 @@ from faqbot.qa.words import sentence_numbers
 
 _LONGEST_ANSWER = 48
 _CONTENDERS = 30
+_COST_PER_TOKEN = 0.07  # starts and ends are scored apart, which favours long spans
 _TRIMMED = " \n\t,;:،؛፣፤።"
 
 
@@ -28,7 +29,9 @@ def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
     starts, ends = logits[sheet.body : sheet.body + count].astype(np.float64).T
     length = np.arange(count)[None] - np.arange(count)[:, None]
     allowed = (length >= 0) & (length < _LONGEST_ANSWER) & np.outer(sheet.can_start, sheet.can_end)
-    first, last = np.nonzero(allowed)
+    sentence = sentence_numbers(passage, sheet.spans[:, 1] - 1)
+    paragraph = np.array(passage.paragraph_numbers)[sentence]
+    first, last = np.nonzero(allowed & np.equal.outer(paragraph, paragraph))
     if not len(first):
         return Reading(0, 0, np.zeros(len(passage.sentences)), -20.0, 0.0)
     scores = starts[first] + ends[last]
@@ -36,10 +39,11 @@ def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
     presence = (scores.max() + np.log(chances.sum()) - logits[0].sum()) / 2
     chances /= chances.sum()
 
-    sentence = sentence_numbers(passage, sheet.spans[:, 1] - 1)
     by_sentence = np.bincount(sentence[first], chances, len(passage.sentences))
 
     # The span that overlaps the likely ones most beats the single likeliest on F1.
+    chances = chances * np.exp(-_COST_PER_TOKEN * (last - first))
+    chances /= chances.sum()
     best = np.argsort(-chances)[:_CONTENDERS]
     first, last, chances = first[best], last[best], chances[best]
     words_before = np.concatenate([[0], np.cumsum(sheet.can_start)])
@@ -53,6 +57,6 @@ def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     answer = text[start:end]
-    kept = answer.strip(_TRIMMED) or answer.strip()
+    kept = answer.strip(_TRIMMED).rstrip(".") or answer.strip()
     start = int(start) + answer.find(kept)
     return start, start + len(kept)

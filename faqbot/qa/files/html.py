@@ -132,8 +132,10 @@ def _table(table: Any) -> list[Block]:
         for cell in [*line.xpath("td | th"), None]:
             while hanging.get(len(row), ("", -1))[1] >= number:
                 row.append(hanging[len(row)][0])
-            for _ in range(0 if cell is None else _whole(cell.get("colspan"), _WIDEST_SPAN)):
-                text = _cell_text(cell)
+            if cell is None:
+                break
+            text = _cell_text(cell)
+            for _ in range(_whole(cell.get("colspan"), _WIDEST_SPAN)):
                 hanging[len(row)] = (text, number + _whole(cell.get("rowspan"), len(lines)) - 1)
                 row.append(text)
         rows.append(row)

@@ -35,7 +35,7 @@ def could_be_heading(text: str) -> bool:
 def as_item(line: str) -> str | None:
     """The line as a list item, if it begins like one."""
     marker = _ITEM.match(line)
-    return marker and f"{marker['number'] or BULLET} {line[marker.end() :]}"
+    return f"{marker['number'] or BULLET} {line[marker.end() :]}" if marker else None
 
 
 def table_blocks(

@@ -89,7 +89,8 @@ class _Body:
     def _styles_of(self, element: Any) -> list[Any]:
         """Its style and those that it is based on. Looking one up is slow."""
         if element.style not in self._styles:
-            chain, style = [], Paragraph(element, self._document).style
+            chain: list[Any] = []
+            style = Paragraph(element, self._document).style
             while style is not None and len(chain) < _DEEPEST_STYLE:
                 chain.append(style)
                 style = style.base_style

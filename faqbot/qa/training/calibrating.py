@@ -17,10 +17,10 @@ from faqbot.qa.training.corpus import Data, same_language
 from faqbot.settings import Settings
 from faqbot.text import detect_language
 
-_ANSWERABLE_PER_LIBRARY = 130
+_QUESTIONS_PER_LIBRARY = 260
 _DISTRACTORS = 200
 # How much each kind of question counts. In real traffic about half have no answer.
-_SHARES = {"answerable": 0.5, "elsewhere": 0.24, "near": 0.12, "off topic": 0.14}
+_SHARES = {"answerable": 0.55, "elsewhere": 0.21, "near": 0.11, "off topic": 0.13}
 _FAQ_SIZE = 25
 _FAQ_PARAPHRASES = 4
 _FEWEST_OF_EACH_OUTCOME = 10
@@ -62,7 +62,7 @@ def sentence_trials(reader: Reader, data: Data, settings: Settings) -> list[Tria
                 asked["off topic"] = [Question("", text, ()) for text in chat]
                 library = Library(index, reader, settings)
                 for kind, questions in asked.items():
-                    most = round(_ANSWERABLE_PER_LIBRARY * _SHARES[kind] / _SHARES["answerable"])
+                    most = round(_QUESTIONS_PER_LIBRARY * _SHARES[kind])
                     for question in rng.sample(questions, min(most, len(questions))):
                         found = _outcomes(library, question.text, "sentence", question.truths)
                         trials.append(Trial(origin, kind, found))
@@ -125,7 +125,7 @@ def fit(trials: list[Trial]) -> dict[str, float] | None:
     of_origin = Counter(trial.origin for trial in trials)
     of_kind = Counter((trial.origin, trial.kind) for trial in trials)
     rows = [
-        (number, evidence, right and trial.kind == "answerable")
+        (number, evidence, right)
         for number, trial in enumerate(trials)
         for evidence, right in trial.outcomes
     ]
