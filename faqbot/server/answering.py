@@ -65,14 +65,17 @@ class Conversation:
         reply, after = outcome or (self._bot.apology(before.language), before)
         exchange = Exchange.of(self._claim.user, message, before, reply)
         log_exchange(exchange, self._settings)
-        if self._greet and message.payload != WELCOME_PAYLOAD:
-            self._say("welcome", reply.language)
-        self.answers.bodies += self._channel.render(reply)
+        greet = self._greet and message.payload != WELCOME_PAYLOAD
+        self.answers.bodies += self._channel.render(self._with_welcome(reply) if greet else reply)
         self.answers.exchanges.append(exchange)
         if reply.handoff and self._settings.handoff_url:
             self.answers.notices.append(notice_of(exchange))
         self._memory.state = after.to_json()
         return reply
+
+    def _with_welcome(self, reply: Reply) -> Reply:
+        """In the same message, so that one question still gets one reply."""
+        return replace(reply, text=f"{self._bot.text('welcome', reply.language)}\n\n{reply.text}")
 
     def _admits(self, event: Event, language: str) -> bool:
         last = max(self._memory.recent, default=0)
@@ -85,7 +88,10 @@ class Conversation:
         elif self._settings.rate_limit and excess > 0:
             self._leave(FLOODING)
             if excess == 1:
-                self._say("slow_down", language)
+                warning = Reply(
+                    "fallback", self._bot.text("slow_down", language), language=language
+                )
+                self.answers.bodies += self._channel.render(warning)
         else:
             is_fresh = event.sent_at - last > WINDOW_SECONDS or last < self._claim.paused_until
             self._greet = event.skipped_welcome or (self._settings.bot_notice and is_fresh)
@@ -121,10 +127,6 @@ class Conversation:
     def _leave(self, reason: str, detail: str = "") -> None:
         self.answers.unanswered.append(Unanswered(self._claim.user, str(reason), detail))
 
-    def _say(self, name: str, language: str) -> None:
-        reply = Reply("fallback", self._bot.text(name, language), language=language)
-        self.answers.bodies += self._channel.render(reply)
-
 
 class Answerer:
     def __init__(
@@ -139,7 +141,7 @@ class Answerer:
         asking = everyone
         while waiting := [(one, *found) for one in asking if (found := one.next_turn())]:
             asking = [one for one, _, _ in waiting]
-            if any(claim.abandoned for claim in claims):
+            if any(claim.is_suspect for claim in claims):
                 outcomes = [self._respond_warily(incoming, turn) for _, incoming, turn in waiting]
             else:
                 outcomes = self._bot.respond_all([turn for _, _, turn in waiting])

@@ -12,7 +12,7 @@ from gunicorn.glogging import Logger
 
 from faqbot.errors import FaqbotError
 from faqbot.server.app import create_app
-from faqbot.server.launch import Launch
+from faqbot.server.launch import Launch, ignore_sigterm
 from faqbot.server.service import Service
 
 THREADS = 32
@@ -26,7 +26,10 @@ def run_server(launch: Launch, listener: socket.socket, processes: int) -> None:
     patience = struct.pack("ll", STALLED_SECONDS, 0)
     for direction in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
         listener.setsockopt(socket.SOL_SOCKET, direction, patience)
-    _Gunicorn(launch, listener.detach(), processes).run()
+    try:
+        _Gunicorn(launch, listener.detach(), processes).run()
+    finally:
+        ignore_sigterm()
 
 
 def listen(host: str, port: int) -> socket.socket:

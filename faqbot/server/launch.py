@@ -10,10 +10,9 @@ from faqbot.bot import Bot
 from faqbot.channels import PLATFORMS
 from faqbot.channels.protocol import Channel
 from faqbot.channels.telegram import Telegram
-from faqbot.content import load_content
 from faqbot.content.watch import signature
 from faqbot.errors import FaqbotError
-from faqbot.parts import prepare
+from faqbot.parts import content_with_warnings, prepare
 from faqbot.server.live_bot import LiveBot
 from faqbot.server.logs import set_up_logging
 from faqbot.server.service import Service
@@ -21,8 +20,6 @@ from faqbot.settings import Settings, load_settings
 from faqbot.store import open_store
 
 log = logging.getLogger(__name__)
-
-WARNINGS_SHOWN = 10
 
 
 class Launch:
@@ -33,9 +30,7 @@ class Launch:
         self.settings = load_settings(path, backend=backend)
         set_up_logging(self.settings)
         # Kept, so that a process that is replaced while the files are broken still has a bot.
-        self._content = load_content(path)
-        for finding in self._content.findings[:WARNINGS_SHOWN]:
-            log.warning("%s", finding)
+        self._content = content_with_warnings(path)
         self.channels = _channels(self.settings, poll)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
@@ -54,13 +49,19 @@ def run_worker(launch: Launch) -> None:
     """Answers and sends, with no HTTP, until SIGTERM or Ctrl-C."""
     if not launch.channels:
         raise FaqbotError("a worker needs a channel. Set the Messenger or the Telegram secrets.")
-    service = launch.start()
     signals: SimpleQueue[int] = SimpleQueue()  # the one kind of queue that a handler may use
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda number, _: signals.put(number))
+    service = launch.start()
     print(f"Working for {', '.join(service.channels)}.", flush=True)
     signals.get()
     service.stop()
+    ignore_sigterm()
+
+
+def ignore_sigterm() -> None:
+    """Heroku may repeat it, and Python drops its handlers before it has exited."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _refuse_sqlite_on_a_dyno() -> None:
@@ -75,7 +76,7 @@ def _channels(settings: Settings, poll: bool) -> list[Channel]:
     channels = []
     for platform in PLATFORMS:
         missing = platform.missing(os.environ)
-        if poll and platform.name == Telegram.name:
+        if is_polled := poll and platform.name == Telegram.name:
             if "TELEGRAM_TOKEN" in missing:
                 raise FaqbotError("--poll needs TELEGRAM_TOKEN. Get a token from @BotFather.")
             missing = []
@@ -84,5 +85,6 @@ def _channels(settings: Settings, poll: bool) -> list[Channel]:
             log.log(level, "%s is off: set %s.", platform.name.title(), ", ".join(missing))
         else:
             channels.append(platform.connect(os.environ, settings))
-            log.info("%s is on, at %s.", platform.name.title(), platform.route)
+            where = "by polling" if is_polled else f"at {platform.route}"
+            log.info("%s is on, %s.", platform.name.title(), where)
     return channels

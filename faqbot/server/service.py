@@ -52,7 +52,7 @@ class Service:
     def receive(self, channel: Channel, events: Sequence[Event]) -> None:
         """Returns once the events are on disk."""
         if events:
-            self._store_together([_arrival(channel.name, event) for event in events])
+            self._store_together([arrival_of(channel.name, event) for event in events])
             self._wake(channel.name)
 
     def start(self, poll: bool = False) -> None:
@@ -112,7 +112,7 @@ class Service:
             self._stopped.wait(seconds)
 
 
-def _arrival(channel: str, event: Event) -> Arrival:
+def arrival_of(channel: str, event: Event) -> Arrival:
     user = f"{channel}:{event.chat}"
     return Arrival(f"{channel}:{event.key}", user, event.sequence, event.window_closes, vars(event))
 

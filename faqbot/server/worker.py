@@ -2,6 +2,9 @@
 
 One thread claims and answers, in batches. Each conversation is then sent by a thread of its own,
 so that nobody waits for another's send. A third renews the leases of whatever takes long.
+
+After a death, the conversations that were being answered are suspects. Each is answered while
+no other is held, so that the one that kills again takes none with it.
 """
 
 import logging
@@ -25,6 +28,8 @@ POLL_SECONDS = 0.5
 DRAIN_SECONDS = 5  # after this no send is begun, and one send takes at most 13 s
 EXIT_SECONDS = 18.5
 STUCK_SECONDS = 300
+RECONNECT_SECONDS = 5  # in which the living find a database that has come back
+USUAL_SEND_SECONDS = 2
 
 Answer = Callable[[Sequence[Claim]], list[Answers]]
 
@@ -42,7 +47,9 @@ class Worker:
         self._claiming = threading.Thread(target=self._claim_until_drained, daemon=True)
         self._wake, self._finished = threading.Event(), threading.Event()
         self._stop_asked = self._answering_since = math.inf
-        self._last_outage = time.monotonic()  # there may have been one just before the start
+        self._last_batch = -math.inf
+        # There may have been an outage just before the start.
+        self._take_over_from = time.monotonic() + min(lease, RECONNECT_SECONDS)
 
     def start(self) -> None:
         self._claiming.start()
@@ -87,29 +94,50 @@ class Worker:
         if not room:
             return False
         # An outage runs out the leases of workers that are alive, with sends yet to record.
-        take_over = time.monotonic() - self._last_outage > self._lease
+        take_over = time.monotonic() > self._take_over_from
         claims = self._queue.claim(self._channel, room, self._lease, take_over, held)
         self._held |= {id(claim): claim for claim in claims}
+        if not claims:
+            return False
+        if self._answer and claims[0].is_suspect:
+            self._answer_alone(self._answer, claims[0])
+            return True
         asking = [claim for claim in claims if claim.inbox]
         for claim in claims:
             if not claim.inbox:
                 self._senders.submit(self._send, claim)
         if asking and self._answer:
             self._answer_and_send(self._answer, asking)
-        return bool(claims)
+        self._last_batch = time.monotonic()
+        return True
+
+    def _answer_alone(self, answer: Answer, suspect: Claim) -> None:
+        """Its replies go back to the queue: the next suspect could kill them in mid-send."""
+        while len(self._held) > 1 and time.monotonic() - self._last_batch < USUAL_SEND_SECONDS:
+            time.sleep(0.01)
+        saved = set()
+        try:
+            saved = self._answer_and_save(answer, [suspect])
+        finally:
+            self._give_back(suspect, 0 if saved else POLL_SECONDS)
 
     def _answer_and_send(self, answer: Answer, claims: list[Claim]) -> None:
         saved: set[int] = set()
-        self._answering_since = time.monotonic()
         try:
-            saved = {id(answers.claim) for answers in self._queue.save(answer(claims))}
+            saved = self._answer_and_save(answer, claims)
         finally:
-            self._answering_since = math.inf
             for claim in claims:
                 self._senders.submit(self._send if id(claim) in saved else self._give_back, claim)
 
-    def _give_back(self, claim: Claim) -> None:
-        self._record(Progress(claim, release=True, retry_in=POLL_SECONDS))
+    def _answer_and_save(self, answer: Answer, claims: list[Claim]) -> set[int]:
+        self._answering_since = time.monotonic()
+        try:
+            return {id(answers.claim) for answers in self._queue.save(answer(claims))}
+        finally:
+            self._answering_since = math.inf
+
+    def _give_back(self, claim: Claim, retry_in: float = POLL_SECONDS) -> None:
+        self._record(Progress(claim, release=True, retry_in=retry_in))
         self._drop(claim)
 
     def _send(self, claim: Claim) -> None:
@@ -160,5 +188,5 @@ class Worker:
                 self._note_outage(error)
 
     def _note_outage(self, error: StoreError) -> None:
-        self._last_outage = time.monotonic()
+        self._take_over_from = time.monotonic() + self._lease
         log.error("%s", error)

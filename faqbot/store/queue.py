@@ -7,6 +7,7 @@ of their users, so that transactions do not deadlock.
 import secrets
 import time
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import (
@@ -66,27 +67,24 @@ class Queue:
         take_over: bool = True,
         held: Iterable[Claim] = (),
     ) -> list[Claim]:
-        """Lease the conversations that have waited longest.
+        """Lease the conversations that have waited longest. A suspect always comes alone.
 
-        With `take_over` these include the ones whose lease has run out, unless they are `held`.
+        These include the ones whose lease has run out, unless they are `held`. Without
+        `take_over`, those are left out whose last worker may have a send to record.
         """
         lease, now = secrets.token_hex(8), time.monotonic()
         ours = list({claim.lease for claim in held})
         wanted = {"channel": channel, "limit": limit, "take_over": take_over, "ours": ours}
         with self._database.write() as connection:
-            claims = {
-                row.user: _claim(row, lease, now)
-                for row in connection.execute(self._sql.due, wanted)
-            }
-            if claims:
-                users = {"users": list(claims)}
-                connection.execute(self._sql.lease, users | {"lease": lease, "seconds": seconds})
-                for row in connection.execute(self._sql.incoming, users):
-                    claims[row.user].inbox.append(
-                        Incoming(row.id, row.event, row.time, row.crashes)
-                    )
-                self._load_outboxes(connection, claims.values())
-        return list(claims.values())
+            due = [_claim(row, lease, now) for row in connection.execute(self._sql.due, wanted)]
+            if not due:
+                return []
+            self._load_inboxes(connection, due)
+            claims = list(takewhile(lambda claim: not claim.is_suspect, due)) or due[:1]
+            leased = {"users": [claim.user for claim in claims], "lease": lease, "seconds": seconds}
+            connection.execute(self._sql.lease, leased)
+            self._load_outboxes(connection, claims)
+        return claims
 
     def set_crashes(self, incoming: Incoming, crashes: int) -> None:
         with self._database.write() as connection:
@@ -140,6 +138,11 @@ class Queue:
     def _lock(self, connection: Connection, claims: Sequence[Claim]) -> set[tuple[str, str]]:
         found = connection.execute(self._sql.lock, {"users": [claim.user for claim in claims]})
         return {(row.user, row.lease) for row in found}
+
+    def _load_inboxes(self, connection: Connection, claims: Iterable[Claim]) -> None:
+        by_user = {claim.user: claim for claim in claims}
+        for row in connection.execute(self._sql.incoming, {"users": list(by_user)}):
+            by_user[row.user].inbox.append(Incoming(row.id, row.event, row.time, row.crashes))
 
     def _load_outboxes(self, connection: Connection, claims: Iterable[Claim]) -> None:
         by_user = {claim.user: claim for claim in claims}
@@ -240,12 +243,11 @@ class _Statements:
             channel_pauses.c.channel == channel, channel_pauses.c.until > now
         )
         not_ours = row.lease.not_in(bindparam("ours", type_=Text, expanding=True))
+        sending = select(outbox.c.id).where(outbox.c.user == row.user).exists()
+        may_take_over = not_ours & (bindparam("take_over", type_=Boolean) | ~sending)
         self.due = (
             select(conversations)
-            .where(
-                row.due_at <= now,
-                row.lease.is_(None) | (bindparam("take_over", type_=Boolean) & not_ours),
-            )
+            .where(row.due_at <= now, row.lease.is_(None) | may_take_over)
             .where(row.channel == channel, ~paused.exists())
             .order_by(row.due_at)
             .limit(bindparam("limit", type_=Integer))

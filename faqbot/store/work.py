@@ -57,7 +57,7 @@ class Claim:
     channel: str
     lease: str
     renewed: float  # on this process's monotonic clock
-    abandoned: bool  # the last worker's lease ran out, so perhaps a message in it killed that one
+    abandoned: bool  # the last worker's lease ran out
     memory: Json
     window_closes: float
     paused_until: float
@@ -65,6 +65,11 @@ class Claim:
     retries: int
     inbox: list[Incoming] = field(default_factory=list)
     outbox: list[Outgoing] = field(default_factory=list)
+
+    @property
+    def is_suspect(self) -> bool:
+        """Perhaps a message in it killed the last worker."""
+        return self.abandoned and bool(self.inbox)
 
 
 @dataclass

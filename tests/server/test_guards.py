@@ -151,8 +151,8 @@ def test_the_bot_notice_comes_at_the_start_and_after_a_person(site, user):
         body, headers = graph.signed(graph.delivery(*events))
         client.post("/webhook", data=body, headers=headers)
         site.settle()
-    welcome = BUILT_IN["en"]["welcome"]
-    assert site.graph.texts(user) == [welcome, HOURS, HOURS, welcome, HOURS]
+    greeted = f"{BUILT_IN['en']['welcome']}\n\n{HOURS}"
+    assert site.graph.texts(user) == [greeted, HOURS, greeted]
 
 
 def test_origins_are_kept_as_browsers_send_them():

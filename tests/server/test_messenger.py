@@ -268,7 +268,7 @@ def test_setup_prepares_the_page_and_an_ice_breaker_brings_the_welcome(live, use
     item = live.graph.profile["persistent_menu"][0]["call_to_actions"][0]
     assert question["question"] == item["title"] == "Opening hours"
     taps = [postback(user, one["payload"]) for one in (question, item)]
-    assert talk(live, user, *taps) == [TEXTS["welcome"], HOURS, HOURS]
+    assert talk(live, user, *taps) == [f"{TEXTS['welcome']}\n\n{HOURS}", HOURS]
 
 
 def test_history_is_masked_and_forget_deletes_it(live, user):

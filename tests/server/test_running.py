@@ -1,6 +1,7 @@
 """Starting, reloading and logging."""
 
 import json
+import signal
 import socket
 import time
 from urllib.parse import quote_plus, urlsplit
@@ -48,6 +49,13 @@ def test_with_no_settings_it_serves_the_web_chat_and_says_what_is_off(site):
 def test_a_wrong_start_ends_with_the_remedy(site, command, environment, remedy):
     status, output = site.run(*command, **environment)
     assert status == 2 and remedy in output and "Traceback" not in output
+
+
+@pytest.mark.parametrize("command", ["serve", "worker"])
+def test_sigterm_may_come_again_and_again(site, command):
+    running = site.start(command)
+    wait_until(lambda: running.signal_all(signal.SIGTERM) or running.process.poll() is not None)
+    assert running.wait() == 0 and "Traceback" not in running.log
 
 
 def test_a_port_in_use_is_named(site):

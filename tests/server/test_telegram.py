@@ -77,6 +77,7 @@ def test_polling_needs_only_the_token_and_leaves_a_webhook_alone(site, user):
     }
     server = site.start("serve", "--poll", TELEGRAM_SECRET="", WEB_CONCURRENCY="2")
     wait_until(lambda: "has a webhook" in server.log)
+    assert "Telegram is on, by polling." in server.log
     site.telegram.updates += [update(user, OPEN), update(user, FEE)]
     site.telegram.webhook = None
     wait_until(lambda: not site.telegram.updates)

@@ -66,13 +66,30 @@ def test_a_worker_whose_lease_ran_out_can_save_nothing(store):
     queue = store.queue
     queue.receive([arrival("a")])
     [stale] = queue.claim("chat", 10, -1)
-    assert queue.claim("chat", 10, LONG, take_over=False) == []
     assert queue.claim("chat", 10, LONG, held=[stale]) == []
     [fresh] = queue.claim("chat", 10, LONG)
-    assert fresh.abandoned and not stale.abandoned
+    assert fresh.is_suspect and not stale.is_suspect
     assert queue.save([answers_to(stale)]) == []
     assert queue.advance([Progress(stale, release=True), Progress(fresh)], LONG) == [False, True]
     assert (store.status().inbox, store.status().outbox) == (1, 0)
+
+
+def test_without_take_over_only_a_conversation_with_no_send_to_record_changes_hands(store):
+    queue = store.queue
+    queue.receive([arrival("a"), arrival("b", "chat:bob")])
+    queue.save([answers_to(c) for c in queue.claim("chat", 10, -1) if c.user == "chat:ann"])
+    assert [claim.user for claim in queue.claim("chat", 10, LONG, take_over=False)] == ["chat:bob"]
+    assert queue.claim("chat", 10, LONG, take_over=False) == []
+    assert [claim.user for claim in queue.claim("chat", 10, LONG)] == ["chat:ann"]
+
+
+def test_suspects_are_claimed_one_at_a_time_and_others_together(store):
+    queue = store.queue
+    queue.receive([arrival("a"), arrival("b", "chat:bob")])
+    queue.claim("chat", 10, -1)
+    queue.receive([arrival("c", "chat:cy"), arrival("d", "chat:di")])
+    batches = [[claim.is_suspect for claim in queue.claim("chat", 10, LONG)] for _ in range(3)]
+    assert batches == [[True], [True], [False, False]]
 
 
 def test_a_paused_channel_keeps_its_queue_and_says_why(store):
