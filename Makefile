@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 
-.PHONY: install run test lint requirements
+.PHONY: install run test lint bench requirements
 
 install: .venv/.everything
 
@@ -18,6 +18,23 @@ lint: .venv/.everything
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs micromamba, for the Python 3.10 that Rasa takes. docs/accuracy.md describes DATA.
+DATA ?= ../shared/data/intents
+BENCH_BOTS ?= $(addprefix $(DATA)/, \
+	amharic-faq/train-fold0.json amharic-faq/test-fold0.csv \
+	hint3-sofmattress/train.json hint3-sofmattress/test.csv \
+	arbanking77/train-10.json arbanking77/test-pal.csv)
+RASA ?= .bench/rasa
+
+bench: .venv/.everything $(RASA)/bin/rasa
+	$(PYTHON) -m venv .bench/faqbot
+	.bench/faqbot/bin/pip install --quiet --constraint requirements.txt .
+	$(BIN)/python -m benchmarks.beside_rasa --faqbot .bench/faqbot --rasa $(RASA) $(BENCH_BOTS)
+
+$(RASA)/bin/rasa:
+	micromamba create --quiet --yes --prefix $(abspath $(RASA)) --channel conda-forge python=3.10 pip
+	$(RASA)/bin/pip install --quiet rasa==3.6.21
 
 # Pins the newest releases that pyproject.toml allows.
 requirements:

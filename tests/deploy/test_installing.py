@@ -67,7 +67,7 @@ def app(tmp_path_factory, cli):
     app = tmp_path_factory.mktemp("heroku") / "build"
     assert cli("init", app).returncode == 0
     subprocess.run([sys.executable, "-m", "venv", app / ".heroku/python"], check=True)
-    run("python -m pip install --quiet --no-compile -r requirements.txt", app)
+    run("python -m pip install --quiet -r requirements.txt", app)
     return app
 
 
