@@ -1,6 +1,5 @@
 """What only shows across intents: repeated tags, the fallback, buttons, conflicts and contexts."""
 
-import string
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from faqbot.content.fields import flag
 from faqbot.content.keys import fold
 from faqbot.content.model import Button, Finding, Intent
 from faqbot.errors import suggestion
+from faqbot.text import pack_for
 
 _FALLBACK_NAMES = frozenset(
     fold(name)
@@ -18,7 +18,6 @@ _FALLBACK_NAMES = frozenset(
         *("default_fallback", "default_fallback_intent", "nlu_fallback", "out_of_scope"),
     )
 )
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + "¿¡…’“”«»؟،؛።፣፤፧？！。", " "))
 
 
 def has_fallback_name(tag: str) -> bool:
@@ -43,7 +42,7 @@ def link(written: Sequence[tuple[Entry, Intent]]) -> tuple[list[Intent], list[Fi
     }
     intents = _with_fallbacks(_merged(written, findings), refusing)
     intents = _with_button_titles(intents, findings)
-    findings += [*_unanswered(intents), *_unreachable(intents), *conflicts(intents, _loosely)]
+    findings += [*_unanswered(intents), *_unreachable(intents), *conflicts(intents, _as_typed)]
     return intents, findings
 
 
@@ -65,8 +64,8 @@ def conflicts(intents: Sequence[Intent], key: Callable[[str, str], Hashable]) ->
                 yield about(intent, "conflict", problem)
 
 
-def _loosely(pattern: str, language: str) -> str:
-    return " ".join(pattern.casefold().translate(_PUNCTUATION).split())
+def _as_typed(pattern: str, language: str) -> str:
+    return " ".join(pack_for(language).tokens(pattern))
 
 
 def _merged(written: Sequence[tuple[Entry, Intent]], findings: list[Finding]) -> list[Intent]:

@@ -24,16 +24,25 @@ def load_content(path: Path) -> Content:
     files, documents = intent_files(path), files_under(path / "documents")
     unread = sorted(set(files_under(path / "intents")) - set(files))
     if not files and not documents:
-        loose = [*unread, *sorted(path.glob("*.json")), *sorted(path.glob("*.csv"))]
-        hint = f" To use {loose[0].name}, run `faqbot import` on it." if loose else ""
         raise FaqbotError(
             "this folder has no intents/ with a JSON, CSV or xlsx file, and no documents/ with a "
-            f"document. Name the bot's folder with --bot, or make one with `faqbot init`.{hint}",
+            f"document. {_way_to_a_bot(path.resolve(), unread)}",
             path.resolve(),
         )
     message = "this kind of file is not read. Save it as JSON, CSV or xlsx."
     findings = [Finding("unread-file", message, file) for file in unread if file.suffix != ".md"]
     return assemble(path, [read_source(file) for file in files], documents, findings)
+
+
+def _way_to_a_bot(folder: Path, unread: Sequence[Path]) -> str:
+    if folder.name in ("intents", "documents"):
+        return "Name the folder above it with --bot."
+    remedy = "Name the bot's folder with --bot, or make one with `faqbot init`."
+    if unread:
+        return f"{remedy} To use {unread[0].name}, run `faqbot import` on it."
+    if loose := [*sorted(folder.glob("*.json")), *sorted(folder.glob("*.csv"))]:
+        return f"{remedy} To use {loose[0].name}, name it with --bot, or move it into intents/."
+    return remedy
 
 
 def read_source(file: Path) -> Source:

@@ -31,9 +31,9 @@ def read_sheet(file: Path) -> Source:
         source.warn("skipped-sheet", message)
 
     tags = TagMaker()
-    spellings: dict[tuple[str, str], str] = {}
     entries: dict[tuple[str, ...], Entry] = {}
     rows = read_rows(file, COLUMNS, ("patterns", "responses"), skipped)
+    spelt = _tag_spellings(rows)
     tag_of_answer = {_tidied(row["responses"]): row["tag"] for row in reversed(rows) if row["tag"]}
     for row in rows:
         if row["tag"] in _TEXT_TAGS and row["responses"]:
@@ -51,10 +51,8 @@ def read_sheet(file: Path) -> Source:
         if not row["tag"]:
             question = _AFTER_A_QUESTION.split(row["patterns"])[0]
             tag = tag_of_answer.get(answer) or tags.tag(question, answer)
-        elif answer:  # a spreadsheet capitalises what is typed into it
-            tag = spellings.setdefault((_tidied(row["tag"]).casefold(), answer), row["tag"])
         else:
-            tag = row["tag"]
+            tag = spelt[row["tag"], answer]
         # A row without an answer adds a wording to its tag, whatever else it leaves blank.
         key: tuple[str, ...] = (
             tag,
@@ -74,6 +72,21 @@ def read_sheet(file: Path) -> Source:
         message = "no row has both a question and an answer. Fill in at least one."
         raise FaqbotError(message, file, rows[0].line)
     return source
+
+
+def _tag_spellings(rows: list[Row]) -> dict[tuple[str, str], str]:
+    """The tag meant by each tag and answer. A spreadsheet capitalises what is typed into it, so
+    two spellings are one tag unless each has an answer of its own.
+    """
+    written = dict.fromkeys((row["tag"], _tidied(row["responses"])) for row in rows)
+    first: dict[tuple[str, str], str] = {}
+    meant: dict[tuple[str, str], str] = {}
+    for tag, answer in sorted(written, key=lambda pair: not pair[1]):
+        folded = _tidied(tag).casefold()
+        spelling = meant.setdefault((tag, answer), first.setdefault((folded, answer), tag))
+        first.setdefault((folded, ""), spelling)
+        meant.setdefault((tag, ""), spelling)
+    return meant
 
 
 def _tidied(cell: str) -> str:

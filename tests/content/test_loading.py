@@ -144,6 +144,28 @@ def test_contexts(tmp_path, fields, needs, sets):
     assert (hours.context_filter, hours.context_set) == (needs, sets)
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "found"),
+    [
+        ("Do you teach C++?", "Do you teach C#?", []),
+        ("I got a B+", "I got a B-", []),
+        ("What's the fee?", "what is the fee", ["conflict"]),
+    ],
+)
+def test_patterns_conflict_when_they_are_typed_the_same(tmp_path, one, other, found):
+    content = load(tmp_path, {"language": "en", "intents": [intent("a", one), intent("b", other)]})
+    assert [finding.kind for finding in content.findings] == found
+
+
+@pytest.mark.parametrize(
+    ("folder", "remedy"),
+    [("intents", "Name the folder above it"), ("faq", "To use bot.json, name it with --bot")],
+)
+def test_a_folder_of_loose_files_gets_the_remedy(tmp_path, folder, remedy):
+    with pytest.raises(FaqbotError, match=remedy):
+        load_content(write(tmp_path / folder, "bot.json", [HOURS]).parent)
+
+
 def test_twins_under_different_filters_neither_merge_nor_conflict(tmp_path):
     twins = [intent(tag, "yes", context_filter=c, context_set=c) for tag, c in ["ax", "ay", "bz"]]
     content = load(tmp_path, twins)

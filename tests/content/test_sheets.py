@@ -26,6 +26,8 @@ from tests.content.helper import HOURS, by_tag, intent, kinds, load, meaning, wr
         'question, answer\n"Open?\nWhen?", "Nine, sharp" \n',
         "tag;question;answer\nopen;Open?;Nine, sharp\nopen;When?;\n",
         "tag;question;answer\nopen;Open?;Nine, sharp\nOpen;When?;Nine, sharp\n",
+        "tag;question;answer\nopen;Open?;Nine, sharp\nOpen;When?;\n",
+        "tag;question;answer\nOPEN.;Open?;\nopen;When?;Nine, sharp\n",
     ],
 )
 def test_sheets_as_people_save_them(tmp_path, written):
@@ -135,3 +137,11 @@ def test_any_text_survives_a_csv_export(tmp_path_factory, rows):
     content = load(folder, [intent(t, *ps, responses=rs, language="en") for t, ps, rs in rows])
     export_sheet(content, folder / "out.csv", replace=True)
     assert meaning(load_content(folder / "out.csv")) == meaning(content)
+
+
+def test_tags_that_differ_in_case_and_answer_stay_apart(tmp_path):
+    written = "tag,question,answer\nit,Italy?,Rome\nIT,Helpdesk?,Room 4\nIT,No wifi,\nit,Italia,\n"
+    assert {tag: i.patterns for tag, i in by_tag(load(tmp_path, written, "faq.csv")).items()} == {
+        "it": ("Italy?", "Italia"),
+        "IT": ("Helpdesk?", "No wifi"),
+    }
