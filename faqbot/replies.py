@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,11 +43,11 @@ class Replies:
     def answer(self, intents: Sequence[Intent]) -> Reply:
         buttons = [(button, intent.language) for intent in intents for button in intent.buttons]
         options = [
-            Option(button.title or title_of(target), target.payload)
+            Option(button.title, _in_language(self._by_tag[button.tag], language).payload)
             for button, language in buttons
             if button.tag in self._by_tag
-            for target in [_in_language(self._by_tag[button.tag], language)]
         ]
+        links = [Link(button.title, button.url) for button, _ in buttons if button.url]
         texts = [self._response(intent) for intent in intents]
         handoff = bool(self._contact) and any(intent.handoff for intent in intents)
         return Reply(
@@ -54,13 +55,13 @@ class Replies:
             "\n\n".join([*texts, self._contact] if handoff else texts),
             intents[0].tag,
             options=tuple(dict.fromkeys(options)),
-            links=tuple(Link(button.title, button.url) for button, _ in buttons if button.url),
+            links=tuple(dict.fromkeys(links)),
             language=intents[0].language,
             handoff=handoff,
         )
 
     def clarification(self, intents: Sequence[Intent], language: str) -> Reply:
-        titles = [title_of(intent) for intent in intents]
+        titles = [title_of(intent, intents) for intent in intents]
         titles = [
             f"{title} ({intent.tag})" if titles.count(title) > 1 else title
             for title, intent in zip(titles, intents, strict=True)
@@ -86,16 +87,19 @@ class Replies:
         )
 
     def fallback(self, state: State, offer_person: bool = False) -> Reply:
-        language = state.language
         if intent := self._fallback_intent(state):
+            # The asker's language, whatever the text's: the missed question is filed under it.
             written = self.answer([intent])
-            text, options, links = written.text, written.options, written.links
+            reply = replace(
+                written, kind="fallback", tag=None, language=state.language, handoff=False
+            )
         else:
-            text, options, links = self._text("fallback", language), (), ()
-        if offer_person and self._contact:
-            text += "\n\n" + self._text("offer_person", language)
-            options += (Option(self._text("person_button", language), PERSON_PAYLOAD),)
-        return Reply("fallback", text, options=options, links=links, language=language)
+            reply = self.refusal("fallback", state.language)
+        if not (offer_person and self._contact):
+            return reply
+        offer = self._text("offer_person", state.language)
+        button = Option(self._text("person_button", state.language), PERSON_PAYLOAD)
+        return replace(reply, text=f"{reply.text}\n\n{offer}", options=(*reply.options, button))
 
     def welcome(self, language: str) -> Reply:
         return Reply("intent", self._text("welcome", language), language=language)
@@ -135,11 +139,20 @@ class Replies:
         return text_for(self._content, name, language)
 
 
-def title_of(intent: Intent) -> str:
-    """The author's title, else the pattern that has most in common with the others."""
+def title_of(intent: Intent, rivals: Sequence[Intent] = ()) -> str:
+    """The author's title, else the pattern that has most in common with the others.
+
+    A pattern that a rival has too would not help to choose between them.
+    """
     if intent.title or not intent.patterns:
         return intent.title or intent.tag
     pack = pack_for(intent.language)
+    theirs = {
+        tuple(pack.tokens(pattern))
+        for rival in rivals
+        if rival is not intent
+        for pattern in rival.patterns[:_PATTERNS_COMPARED]
+    }
     patterns = intent.patterns[:_PATTERNS_COMPARED]
     terms = {pattern: set(pack.terms(pack.tokens(pattern))) for pattern in patterns}
 
@@ -147,7 +160,7 @@ def title_of(intent: Intent) -> str:
         own = terms[pattern]
         return sum(len(own & other) / (len(own | other) or 1) for other in terms.values())
 
-    return max(patterns, key=shared)
+    return max([p for p in patterns if tuple(pack.tokens(p)) not in theirs] or patterns, key=shared)
 
 
 def _in_language(intents: Sequence[Intent], language: str) -> Intent:
