@@ -38,6 +38,12 @@ def test_ask_takes_one_file_and_writes_nothing_beside_it(make_bot, cli):
     assert sorted(folder.rglob("*")) == before
 
 
+def test_ask_without_standard_input_has_nothing_to_answer(make_bot):
+    command = ["sh", "-c", '"$0" -m faqbot ask --bot "$1" <&-', sys.executable, make_bot()]
+    done = subprocess.run(command, capture_output=True)
+    assert (done.returncode, done.stdout) == (0, b"")
+
+
 def test_chat_keeps_the_context(make_bot, cli):
     done = cli("chat", cwd=make_bot(FOLLOW_UPS), stdin="Any author talks?\nyes\n")
     assert done.stdout.split() == ["events", "mail_events"]

@@ -4,6 +4,7 @@ import json
 import select
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _LINES_AT_ONCE = 256
+# JSON allows these raw, but `str.splitlines` and its like would break the line at them.
+_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 @commands.command()
@@ -63,8 +66,7 @@ def ask(
         for text, (reply, _) in zip(texts, turns, strict=True):
             why = loaded.explain(text) if explain else None
             if as_json:
-                extra = {"explanation": why.to_json()} if why else {}
-                print(json.dumps(reply.to_json() | extra, ensure_ascii=False).translate(_BREAKS))
+                print(_json_line(reply, why))
             else:
                 print(_shown(reply) + (_reasons(reply, why) if why else ""))
         sys.stdout.flush()
@@ -73,8 +75,6 @@ def ask(
 @commands.command()
 def chat(bot: BotPath = HERE, backend: Backend = None, as_json: AsJson = False) -> None:
     """Hold a conversation. Type an option's number to pick it; end with Ctrl-D."""
-    from dataclasses import replace
-
     from faqbot import Bot
 
     loaded, state = Bot.load(bot, backend=backend), State()
@@ -85,17 +85,18 @@ def chat(bot: BotPath = HERE, backend: Backend = None, as_json: AsJson = False) 
             return
         reply, state = loaded.respond(Message(text), state)
         state = replace(state, offered=tuple(option.payload for option in reply.options))
-        print(json.dumps(reply.to_json()) if as_json else _shown(reply), flush=True)
+        print(_json_line(reply) if as_json else _shown(reply), flush=True)
 
 
-# JSON allows these raw, but `str.splitlines` and its like would break the line at them.
-_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+def _json_line(reply: Reply, why: "Explanation | None" = None) -> str:
+    extra = {"explanation": why.to_json()} if why else {}
+    return json.dumps(reply.to_json() | extra, ensure_ascii=False).translate(_BREAKS)
 
 
 def _waiting_lines() -> Iterator[list[str]]:
     """Standard input in batches, without keeping a caller waiting who sends one line at a time."""
     lines = []
-    for line in sys.stdin:
+    for line in sys.stdin or ():
         lines.append(line.rstrip("\r\n"))
         more_waits = sys.platform != "win32" and select.select([sys.stdin], [], [], 0)[0]
         if len(lines) == _LINES_AT_ONCE or not more_waits:
