@@ -45,7 +45,9 @@ def load_settings(bot: Path, **overrides: Any) -> Settings:
     if isinstance(written.get("synonyms"), dict):
         written["synonyms"] = _synonyms(written["synonyms"], text, file)
     variables = {name: f"FAQBOT_{name.upper()}" for name in Settings.model_fields}
-    from_environment = {n: os.environ[v] for n, v in variables.items() if os.environ.get(v)}
+    from_environment: dict[str, Any] = {
+        n: os.environ[v] for n, v in variables.items() if os.environ.get(v)
+    }
     given = {name: value for name, value in overrides.items() if value is not None}
     if isinstance(written.get("cache_dir"), str):
         written["cache_dir"] = bot / _from_home(written["cache_dir"])
