@@ -24,6 +24,8 @@ UPDATES = ["message", "callback_query"]
 POLL_SECONDS = 20
 
 _WELCOME_COMMAND = re.compile(r"/(start|help)(@\w+)?(\s|\Z)")
+# These come as messages, but ask nothing.
+_SERVICE_NOTES = ("pinned_message", "message_auto_delete_timer_changed", "chat_background_set")
 _BY_STATUS = {
     400: Failure.REFUSED,
     401: Failure.TOKEN,
@@ -59,7 +61,7 @@ class Telegram:
             chat = (
                 id_at(message, "chat", "id") if at(message, "chat", "type") == "private" else None
             )
-        if number is None or chat is None:
+        if number is None or chat is None or any(at(message, note) for note in _SERVICE_NOTES):
             return []
         now = time.time()
         event = partial(

@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from faqbot.cli.options import HERE, AsJson, Backend, BotPath
 from faqbot.errors import FaqbotError
+
+if TYPE_CHECKING:
+    from faqbot.store import Store
 
 commands = typer.Typer()
 messenger = typer.Typer(help="Connect the bot to a Facebook Page.", no_args_is_help=True)
@@ -56,9 +60,7 @@ def worker(bot: BotPath = HERE, backend: Backend = None) -> None:
 @commands.command()
 def status(bot: BotPath = HERE, as_json: AsJson = False) -> None:
     """Show what waits in the queue, and which sends have failed."""
-    from faqbot.store import open_store
-
-    found = open_store(bot).status()
+    found = _store_of(bot).status()
     if as_json:
         print(json.dumps(asdict(found), ensure_ascii=False))
         return
@@ -82,9 +84,8 @@ def status(bot: BotPath = HERE, as_json: AsJson = False) -> None:
 def resume(user: User, bot: BotPath = HERE) -> None:
     """Let the bot answer a user again, after a person took over."""
     from faqbot.server.users import names_for
-    from faqbot.store import open_store
 
-    resumed = open_store(bot).resume(names_for(user))
+    resumed = _store_of(bot).resume(names_for(user))
     print(f"The bot answers {user} again." if resumed else f"The bot was not paused for {user}.")
 
 
@@ -92,9 +93,8 @@ def resume(user: User, bot: BotPath = HERE) -> None:
 def forget(user: User, bot: BotPath = HERE) -> None:
     """Delete all that is kept about a user."""
     from faqbot.server.users import names_for
-    from faqbot.store import open_store
 
-    store = open_store(bot)
+    store = _store_of(bot)
     found = store.forget(names_for(user))
     print(
         f"{'Deleted all' if found else 'There is nothing'} about {user} in {store.database.name}."
@@ -133,8 +133,19 @@ def set_up_telegram(
     print(f"Messages to @{name} now go to {webhook}.")
 
 
+def _store_of(bot: Path) -> "Store":
+    from faqbot.content import load_content
+    from faqbot.store import has_store, open_store
+
+    if not has_store(bot):
+        load_content(bot)  # refuses a wrong folder, where a new database would say that all is well
+    return open_store(bot)
+
+
 @contextmanager
 def _importing_for_a_server() -> Iterator[None]:
+    # ONNX Runtime would report to its maker, from threads that crash a forked process as it ends.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     gc.disable()  # importing makes many objects and little garbage
     yield
     gc.freeze()  # or the collector would write to the pages that forked processes share

@@ -28,6 +28,10 @@ def open_store(bot_path: Path | str) -> "Store":
     return Store(_sqlite(sqlite_file(Path(bot_path))))
 
 
+def has_store(bot: Path) -> bool:
+    return bool(os.environ.get("DATABASE_URL", "").strip()) or sqlite_file(bot).exists()
+
+
 def sqlite_file(bot: Path) -> Path:
     if not bot.exists():
         raise FaqbotError("there is no such bot. Give --bot a bot folder or an intents file.", bot)

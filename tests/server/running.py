@@ -26,6 +26,7 @@ QUICK = {
     "FAQBOT_METRICS_TOKEN": METRICS_TOKEN,
 }
 _OUTER = {"DATABASE_URL", "DYNO", "PORT", "WEB_CONCURRENCY", "SECRET_KEY"}
+_OUTER |= {"ORT_DISABLE_TELEMETRY"}
 _OUTER |= {name for platform in PLATFORMS for name in platform.secrets}
 _users = itertools.count(10_000)
 

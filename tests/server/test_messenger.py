@@ -261,7 +261,7 @@ def test_a_call_for_a_person_reaches_the_staff_and_their_outage_delays_no_reply(
 
 def test_setup_prepares_the_page_and_an_ice_breaker_brings_the_welcome(live, user):
     status, output = live.run("messenger", "setup")
-    assert status == 0 and "Town Library" in output
+    assert status == 0 and "Town Library" in output and "bot_notice" in output
     assert set(live.graph.subscribed) == {"messages", "messaging_postbacks", "message_echoes"}
     assert set(live.graph.profile) == {"get_started", "ice_breakers", "persistent_menu"}
     question = live.graph.profile["ice_breakers"][0]["call_to_actions"][0]

@@ -58,6 +58,23 @@ def test_sigterm_may_come_again_and_again(site, command):
     assert running.wait() == 0 and "Traceback" not in running.log
 
 
+def test_processes_that_were_forked_with_the_encoder_end_cleanly(site):
+    (site.bot / "documents").mkdir()
+    (site.bot / "documents" / "parking.md").write_text("The car park is behind the library.")
+    server = site.start(FAQBOT_BACKEND="hybrid", WEB_CONCURRENCY="2")
+    assert server.chat(text="When are you open today?")["ranked"][0]["tag"] == "hours"
+    server.process.terminate()
+    assert server.wait() == 0 and "SIGSEGV" not in server.log
+
+
+@pytest.mark.parametrize("command", [["status"], ["forget", "7"], ["resume", "7"]])
+def test_a_folder_without_a_bot_is_refused_and_gets_no_database(site, tmp_path, command):
+    site.bot = tmp_path / "elsewhere"
+    site.bot.mkdir()
+    assert site.run(*command, DATABASE_URL="")[0] == 2
+    assert list(site.bot.iterdir()) == []
+
+
 def test_a_port_in_use_is_named(site):
     with listen("127.0.0.1", 0) as taken, pytest.raises(FaqbotError, match="another --port"):
         listen(*taken.getsockname())

@@ -37,6 +37,7 @@ def test_start_stickers_and_captions(live):
 
 def test_edits_groups_and_other_updates_get_200_and_no_reply(live, user):
     others = [update(user, OPEN, kind) for kind in ("edited_message", "my_chat_member", "new_kind")]
+    others.append(update(user, pinned_message={"message_id": 1}))
     assert talk(live, user, *others, update(user, OPEN, chat_type="group"), [], FEE) == [FINES]
 
 

@@ -40,6 +40,8 @@ def set_up_page(graph: Graph, content: Content, settings: Settings) -> Iterator[
             "Run this command again in ten minutes."
         )
     yield f"Set {', '.join(profile)}."
+    if "ice_breakers" in profile and not settings.bot_notice:
+        yield "Whoever types before tapping gets no welcome, unless you set bot_notice = true."
 
 
 def _page(graph: Graph) -> Json:
