@@ -32,6 +32,8 @@ def import_(
     languages = ", ".join(sorted({intent.language for intent in done.intents}))
     size = f"{_count(len(done.intents), 'intent')} and {_count(patterns, 'pattern')}"
     print(f"Read a {done.kind}. Wrote {size} ({languages}) to {done.file}.")
+    if done.backups:
+        print(f"What it replaced is kept in {', '.join(map(str, done.backups))}.")
     if done.findings:
         print("\nNot carried over, or worth a look:")
         print(*(f"- {finding}" for finding in done.findings), sep="\n")

@@ -1,16 +1,16 @@
 """What the studio saves with. Every method that writes returns a Change, for `undo`."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from faqbot.content.decoding import read_bytes
-from faqbot.content.entries import Entry
 from faqbot.content.files import files_under, intent_files, is_json
 from faqbot.content.languages import UNKNOWN
 from faqbot.content.linking import link
 from faqbot.content.loading import assemble
+from faqbot.content.markup import one_line
 from faqbot.content.revisions import (
     Change,
     ChangedMeanwhile,
@@ -53,6 +53,36 @@ class Editor:
         """Writes those of `fields` that differ from the intent's own."""
         snapshot = Snapshot(self.bot)
         return snapshot.change(*snapshot.find(self._own(file), version, index), fields)
+
+    def tags(self) -> set[str]:
+        return {intent.tag for intent in Snapshot(self.bot).intents.values()}
+
+    def rename(
+        self, file: Path, version: str, index: int, fields: Mapping[str, Any]
+    ) -> Iterator[Change]:
+        """`change` with a new tag, which the intent's other versions and its buttons get too.
+
+        They stay as they are if this one only joins another tag, or parts from its duplicate.
+        """
+        snapshot = Snapshot(self.bot)
+        opened, entry = snapshot.find(self._own(file), version, index)
+        was, new = snapshot.intents[entry], one_line(fields["tag"])
+        others = [intent for other, intent in snapshot.intents.items() if other is not entry]
+        yield snapshot.change(opened, entry, fields)
+        versions = sum(other.tag == was.tag for other in others)
+        is_alone = any(other.tag == new or identity(other) == identity(was) for other in others)
+        if new in ("", was.tag) or (versions and is_alone):
+            return
+        for _ in range(versions):
+            snapshot = Snapshot(self.bot)
+            entry, intent = next(
+                pair for pair in snapshot.intents.items() if pair[1].tag == was.tag
+            )
+            yield snapshot.change(snapshot.opened(intent.file), entry, {"tag": new})
+        yield apply(
+            Revision(opened.file, opened.data, opened.with_buttons_led(was.tag, new))
+            for opened in Snapshot(self.bot).json.values()
+        )
 
     def delete(self, file: Path, version: str, index: int) -> Change:
         snapshot = Snapshot(self.bot)
@@ -116,18 +146,6 @@ class Editor:
         intents = [intent for intent in link(own + others)[0] if intent.file == file]
         written = Revision(converted, None, intents_json(intents, content.texts))
         return apply([written, Revision(backup, None, data), Revision(file, data, None)])
-
-    def removals(self, names: Collection[tuple[str, str]], sparing: Path) -> list[Revision]:
-        """What would remove each (tag, language) of `names`, except from the file `sparing`."""
-        snapshot = Snapshot(self.bot, skipped=sparing)
-        doomed: dict[Path, list[Entry]] = {}
-        for entry, intent in snapshot.intents.items():
-            if intent.file and (intent.tag, intent.language) in names:
-                doomed.setdefault(intent.file, []).append(entry)
-        return [
-            Revision(file, snapshot.data[file], snapshot.opened(file).without(entries))
-            for file, entries in doomed.items()
-        ]
 
     def _own(self, file: Path) -> Path:
         for own in self.files():

@@ -1,7 +1,7 @@
 """One JSON intents file, and what it becomes when an intent is changed, added or removed."""
 
 import codecs
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,9 @@ from faqbot.content.entries import Entry
 from faqbot.content.jsonedit import Item, Rewriter, parent_of
 from faqbot.content.jsonfile import parts_of, read_json
 from faqbot.content.jsontree import Node, Tree
+from faqbot.content.keys import BUTTON_SPELLINGS, fold
+from faqbot.content.markup import one_line
+from faqbot.content.texts import NAMES
 from faqbot.errors import FaqbotError
 
 _MARKS = {
@@ -82,12 +85,23 @@ class IntentsFile:
         filled = edit.refilled(parent, [*map(edit.kept, parent.children), Item(text)])
         return self._encoded(edit.spliced(parent, edit.key_of(parent) + filled))
 
-    def without(self, entries: Collection[Entry]) -> bytes | None:
-        """None if nothing would be left of the file."""
-        if len(entries) == len(self.source.entries) and not self.source.texts:
+    def without(self, entries: Collection[Entry], texts: Collection[int] = ()) -> bytes | None:
+        """None if nothing would be left of the file. `texts` are places in `source.texts`."""
+        if len(entries) == len(self.source.entries) and len(texts) == len(self.source.texts):
             return None
         root, doomed = self.tree.root, {_node(entry) for entry in entries}
+        doomed |= {node for place, node in enumerate(_text_nodes(root)) if place in texts}
         return self._encoded(self._edit.spliced(root, self._edit.without(root, doomed)))
+
+    def with_buttons_led(self, old: str, new: str) -> bytes:
+        """The buttons that asked for the tag `old` ask for `new`."""
+        targets = [node for entry in self.source.entries for node in _button_targets(entry)]
+        pieces, position = [], 0
+        for node in sorted(targets, key=lambda node: node.start):
+            if one_line(str(self.tree.value(node))) == old:
+                pieces += [self.tree.text[position : node.start], self._edit.dump(new)]
+                position = node.end
+        return self._encoded("".join(pieces) + self.tree.text[position:])
 
     def _member(self, name: str, value: Any) -> str:
         return f"{self._edit.dump(name)}: {self._edit.dump(value)}"
@@ -98,6 +112,25 @@ class IntentsFile:
             message = "its encoding would be mistaken after this change. Save it as UTF-8 first."
             raise FaqbotError(message, self.file)
         return data
+
+
+def _text_nodes(node: Node, within_texts: bool = False) -> Iterator[Node]:
+    for child in node.children:
+        if child.kind:
+            opens = child.kind == "{" and (within_texts or child.key.lower() == "texts")
+            yield from _text_nodes(child, opens)
+        elif within_texts and fold(child.key) in map(fold, NAMES):
+            yield child
+
+
+def _button_targets(entry: Entry) -> Iterator[Node]:
+    if buttons := parts_of(_node(entry)).get("buttons"):
+        for button in buttons.children if buttons.kind == "[" else [buttons]:
+            places = BUTTON_SPELLINGS.match([part.key for part in button.children])
+            if not button.kind:
+                yield button
+            elif "tag" in places:
+                yield button.children[places["tag"][0]]
 
 
 def _node(entry: Entry) -> Node:

@@ -1,7 +1,7 @@
 """A bot's intents files at one moment, and the checked edits that start from it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from faqbot.content.linking import link
 from faqbot.content.loading import interpret
 from faqbot.content.markup import one_line, pattern_text
 from faqbot.content.masking import mask
-from faqbot.content.model import Intent
+from faqbot.content.model import Button, Intent
 from faqbot.content.revisions import (
     Change,
     ChangedMeanwhile,
@@ -24,8 +24,10 @@ from faqbot.content.revisions import (
     version_of,
 )
 from faqbot.content.sheetfile import read_sheet
-from faqbot.content.writing import fields_of, intents_json, needed_fields
+from faqbot.content.writing import fields_of, json_bytes, needed_fields
 from faqbot.errors import FaqbotError, suggestion
+
+Name = tuple[str, str]  # an intent's tag or a text's name, and its language
 
 _BLANK = fields_of(Intent("", ""))
 _LOSES_COMMENTS = "Comments are kept, except those in, beside or just above what you delete."
@@ -33,6 +35,10 @@ _LOSES_LAYOUT = (
     "A sheet must be converted to JSON to be edited here. Its layout and other columns are not "
     "carried over. The sheet stays beside the new file, as {name}.bak, and is no longer read."
 )
+_DROPPED = {
+    "not-text": "An item that is not text is dropped when you change its list.",
+    "bad-button": "A button that leads nowhere is dropped when you change its intent's buttons.",
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Snapshot:
         self.data = {file: read_bytes(file) for file in intent_files(bot) if file != skipped}
         self.json = {f: IntentsFile(f, data) for f, data in self.data.items() if is_json(f)}
         self.sources = {f: self.json[f].source if is_json(f) else read_sheet(f) for f in self.data}
-        self.pairs = interpret(list(self.sources.values()))[0]
+        self.pairs, self.texts = interpret(list(self.sources.values()))
         fallbacks = {identity(intent) for intent in link(self.pairs)[0] if intent.fallback}
         self.intents = {e: replace(i, fallback=identity(i) in fallbacks) for e, i in self.pairs}
 
@@ -80,8 +86,8 @@ class Snapshot:
             notes = [_LOSES_LAYOUT.format(name=file.name)]
         else:
             notes = [_LOSES_COMMENTS] if self.json[file].tree.comments else []
-        if any(finding.kind == "not-text" for finding in self.sources[file].findings):
-            notes.append("An item that is not text is dropped when you change its list.")
+        kinds = {finding.kind for finding in self.sources[file].findings}
+        notes += [note for kind, note in _DROPPED.items() if kind in kinds]
         version = version_of(self.data[file])
         return EditableFile(file, version, intents, tuple(notes), file not in self.json)
 
@@ -101,6 +107,24 @@ class Snapshot:
         if index not in range(len(entries)) or entries[index] not in self.intents:
             raise FaqbotError(f"has no intent number {index}. Reload it.", file)
         return opened, entries[index]
+
+    def without(self, intents: Collection[Name], texts: Collection[Name]) -> list[Revision]:
+        """What would remove these intents, and these of the bot's own texts, from every file."""
+        revisions = []
+        for file, source in self.sources.items():
+            held = (entry for entry in source.entries if entry in self.intents)
+            entries = [entry for entry in held if name_of(self.intents[entry]) in intents]
+            places = [
+                place
+                for place, (declared, name, text) in enumerate(source.texts)
+                for language, named in self.texts.items()
+                if (name, language) in texts
+                and (declared == language if declared else named.get(name) == text)
+            ]
+            if entries or places:
+                after = self.opened(file).without(entries, set(places))
+                revisions.append(Revision(file, self.data[file], after))
+        return revisions
 
     def fitness(self, entry: Entry, language: str) -> tuple[bool, ...]:
         intent = self.intents[entry]
@@ -129,6 +153,8 @@ class Snapshot:
             changes["context"] = None
         needed = needed_fields(new)
         changes |= {name: needed.get(name) for name in new if name in changed}
+        if changes.get("buttons"):
+            changes["buttons"] = _as_written(changes["buttons"], entry, opened.file)
         index = opened.source.entries.index(entry)
         return self._save(opened, opened.with_changes(entry, changes), index, new["language"])
 
@@ -138,9 +164,8 @@ class Snapshot:
         file = file or self._home(language)
         written = needed_fields(fields | {"language": ""})
         if not file.exists():
-            intent = Fields(Entry(fields), Source(file)).intent(TagMaker())
-            assert intent, "a checked intent is no stub"
-            return apply([Revision(file, None, intents_json([intent], {}))])
+            document = ({"language": language} if language else {}) | {"intents": [written]}
+            return apply([Revision(file, None, json_bytes(document))])
         opened = self.opened(file)
         return self._save(opened, opened.with_intent(written), -1, language)
 
@@ -189,6 +214,20 @@ class Snapshot:
         if language and placed[entry].language != language:
             data = revised.with_changes(entry, {"language": language})
         return apply([Revision(opened.file, opened.data, data)])
+
+
+def _as_written(buttons: list[dict[str, str]], entry: Entry, file: Path) -> list[Any]:
+    """Buttons that stay keep their spelling and their unknown keys."""
+    written = entry.fields.get("buttons") or []
+    spelled: dict[Button, Any] = {}
+    for item in written if isinstance(written, list) else [written]:
+        alone = Fields(Entry({"tag": "any", "buttons": [item]}), Source(file)).intent(TagMaker())
+        spelled |= dict.fromkeys(alone.buttons, item) if alone else {}
+    return [spelled.get(Button(**{"title": "", **button}), button) for button in buttons]
+
+
+def name_of(intent: Intent) -> Name:
+    return intent.tag, intent.language
 
 
 def identity(intent: Intent) -> tuple[str, str, frozenset[str]]:

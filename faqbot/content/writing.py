@@ -63,4 +63,8 @@ def intents_json(intents: Sequence[Intent], texts: Mapping[str, Mapping[str, str
             for language, named in texts.items()
         }
     document["intents"] = entries
+    return json_bytes(document)
+
+
+def json_bytes(document: Mapping[str, Any]) -> bytes:
     return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from faqbot.content.linking import about, conflicts
+from faqbot.channels import telegram
+from faqbot.channels.fitting import units
+from faqbot.channels.messenger import channel as messenger
+from faqbot.content.linking import about
 from faqbot.content.loading import in_file_order
 from faqbot.content.model import Content, Finding, Intent
 from faqbot.content.texts import BUILT_IN
-from faqbot.text import pack_for
 
 if TYPE_CHECKING:
     from faqbot.bot import Bot
 
 FEWEST_PATTERNS = 3
-MESSENGER_TEXT, TELEGRAM_TEXT = 2000, 4096
-MESSENGER_BUTTON_TITLE, MESSENGER_BUTTONS = 20, 13
 
 # These make the bot miss something that its author wrote. The others are advice.
 ERRORS = frozenset(
@@ -32,15 +32,10 @@ def level(finding: Finding) -> str:
 
 def check(bot: "Bot") -> list[Finding]:
     content = bot.content
-
-    def as_typed(pattern: str, language: str) -> tuple[str, ...]:
-        return tuple(pack_for(language, bot.settings).tokens(pattern))
-
-    # The loader's quick test for conflicts misses spellings that only a language pack equates.
-    findings = [finding for finding in content.findings if finding.kind != "conflict"]
-    findings += conflicts(content.intents, as_typed)
+    findings = list(content.findings)
     findings += _confused(content.intents, bot.confusions())
     findings += _thin(content.intents)
+    findings += _rival_fallbacks(content.intents)
     findings += _untranslated(content)
     findings += [finding for intent in content.intents for finding in _too_long(intent)]
     findings += _undisclosed(content)
@@ -86,6 +81,16 @@ def _thin(intents: Sequence[Intent]) -> Iterator[Finding]:
             yield about(intent, "thin", problem)
 
 
+def _rival_fallbacks(intents: Sequence[Intent]) -> Iterator[Finding]:
+    firsts: dict[str, Intent] = {}
+    for intent in intents:
+        if intent.fallback and intent.responses and not intent.context_filter:
+            first = firsts.setdefault(intent.language, intent)
+            if first is not intent:
+                problem = f'is a fallback, and so is "{first.tag}". Keep the responses of one.'
+                yield about(intent, "several-fallbacks", problem)
+
+
 def _untranslated(content: Content) -> Iterator[Finding]:
     versions: dict[str, dict[str, Intent]] = defaultdict(dict)
     for intent in content.intents:
@@ -115,26 +120,22 @@ def _untranslated(content: Content) -> Iterator[Finding]:
 
 
 def _too_long(intent: Intent) -> Iterator[Finding]:
-    longest = max(map(_length, intent.responses), default=0)
-    if longest > MESSENGER_TEXT:
-        limits = f"Messenger's {MESSENGER_TEXT}"
-        limits += f" and Telegram's {TELEGRAM_TEXT}" * (longest > TELEGRAM_TEXT)
+    longest = max(map(units, intent.responses), default=0)
+    if longest > messenger.TEXT_LIMIT:
+        limits = f"Messenger's {messenger.TEXT_LIMIT}"
+        limits += f" and Telegram's {telegram.TEXT_LIMIT}" * (longest > telegram.TEXT_LIMIT)
         problem = f"has a response of {longest} characters, over {limits}: it is sent in parts."
         yield about(intent, "too-long", f"{problem} Shorten it.")
-    if len(intent.buttons) > MESSENGER_BUTTONS:
-        problem = f"has {len(intent.buttons)} buttons, but Messenger shows {MESSENGER_BUTTONS}."
+    if len(intent.buttons) > (most := messenger.MOST_QUICK_REPLIES):
+        problem = f"has {len(intent.buttons)} buttons, but Messenger shows {most}."
         yield about(intent, "too-long", f"{problem} Remove some.")
     for button in intent.buttons:
-        if button.tag and _length(button.title) > MESSENGER_BUTTON_TITLE:
+        if button.tag and units(button.title) > messenger.TITLE_LIMIT:
             problem = (
                 f'has the button "{button.title}", which Messenger cuts to '
-                f'{MESSENGER_BUTTON_TITLE} characters. Give it a shorter "title".'
+                f'{messenger.TITLE_LIMIT} characters. Give it a shorter "title".'
             )
             yield about(intent, "too-long", problem)
-
-
-def _length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _undisclosed(content: Content) -> Iterator[Finding]:

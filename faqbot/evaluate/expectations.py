@@ -101,8 +101,29 @@ def add_expectation(bot: Path, question: str, tag: str | None) -> Change:
         lines[earlier.line - 1] = written
     if not same:
         lines.append(written)
+    return _rewritten(file, before, text, lines)
+
+
+def retag_expectations(bot: Path, old: str, new: str) -> Change:
+    file = expectations_file(bot)
+    before = current(file)
+    text = str(decode(before, file)) if before else ""
+    lines = text.splitlines()
+    stale = [found.line - 1 for found in _parse(text, file) if found.expected == old]
+    for at in stale:
+        lines[at] = f"{_split(lines[at])[0].rstrip()} => {new}"
+    return _rewritten(file, before, text, lines) if stale else ()
+
+
+def _rewritten(file: Path, before: bytes | None, text: str, lines: list[str]) -> Change:
     ending = "\r\n" if "\r\n" in text else "\n"
     return apply([Revision(file, before, "".join(line + ending for line in lines).encode())])
+
+
+def _split(line: str) -> tuple[str, str]:
+    arrow = "=>" if "=>" in line else next(iter(_ARROW.findall(line)), "=>")
+    question, _, expected = line.rpartition(arrow)
+    return question, expected
 
 
 def _parse(text: str, file: Path) -> Iterator[Expectation]:
@@ -112,8 +133,7 @@ def _parse(text: str, file: Path) -> Iterator[Expectation]:
             continue
         then = _THEN.match(line)
         line = line[then.end() :] if then else line
-        arrow = "=>" if "=>" in line else next(iter(_ARROW.findall(line)), "=>")
-        question, _, expected = (part.strip() for part in line.rpartition(arrow))
+        question, expected = map(str.strip, _split(line))
         if not question or not expected:
             message = f"write a question, then => and a tag or: {NO_ANSWER}"
             raise FaqbotError(f"this line is no expectation: {message}.", file, number)

@@ -6,8 +6,9 @@ from typing import Any
 from flask import Blueprint, request
 from pydantic import BaseModel, Field
 
-from faqbot.evaluate.expectations import add_expectation
-from faqbot.studio.workspace import Workspace
+from faqbot.content.markup import one_line
+from faqbot.evaluate.expectations import add_expectation, retag_expectations
+from faqbot.studio.workspace import Step, Workspace
 
 Done = dict[str, str]
 
@@ -53,13 +54,22 @@ def writing_routes(workspace: Workspace) -> Blueprint:
         asked = Save.model_validate(request.json)
         place, fields = asked.place, asked.fields | {"tag": asked.tag}
         with workspace.step(f"{'Saved' if place else 'Added'} “{asked.tag}”", asked.ids) as step:
-            if place:
+            if place and "tag" in asked.fields:
+                rename(step, place, fields)
+            elif place:
                 step.add(editor.change(Path(place.file), place.version, place.index, fields))
             else:
                 step.add(editor.add(fields))
             if asked.expect:
                 step.add(add_expectation(workspace.path, asked.expect, asked.tag))
         return {"done": step.name}
+
+    def rename(step: Step, place: Place, fields: dict[str, Any]) -> None:
+        tags = editor.tags()
+        for change in editor.rename(Path(place.file), place.version, place.index, fields):
+            step.add(change)
+        for gone in tags - editor.tags():
+            step.add(retag_expectations(workspace.path, gone, one_line(fields["tag"])))
 
     @routes.post("/delete")
     def delete() -> Done:

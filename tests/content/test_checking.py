@@ -30,10 +30,12 @@ def test_each_fault_is_found(make_bot):
         intent("wifi", "Is there wifi?", responses=["x" * 2001], tittle="Wifi"),
         intent("more", "yes", context_filter="never"),
         intent("lost", fallback=False),
+        intent("sorry", fallback=True),
+        intent("pardon", fallback=True),
     ]
     assert found(make_bot(LIBRARY + faulty)) >= {
         *[("conflict", "late"), ("thin", "wifi"), ("too-long", "wifi"), ("unknown-key", None)],
-        *[("unset-context", "more"), ("unreachable", "lost")],
+        *[("unset-context", "more"), ("unreachable", "lost"), ("several-fallbacks", "pardon")],
     }
 
 

@@ -124,6 +124,24 @@ def test_a_new_intent_gets_its_language_and_is_no_fallback(tmp_path):
     }
 
 
+def test_the_first_intent_of_a_new_file_is_written_as_it_was_typed(tmp_path):
+    editor, _ = start(tmp_path, [HOURS])
+    typed = intent("hours", "orari di {sede}", responses=['<a href="https://a.org">Qui</a>'])
+    editor.add(typed | {"language": "it"})
+    written = json.loads((tmp_path / "intents" / "it.json").read_text())
+    assert written == {"language": "it", "intents": [typed]}
+
+
+def test_buttons_that_stay_keep_their_keys_and_a_lost_one_is_announced(tmp_path):
+    staying = [{"label": "Map", "href": "https://a.org", "colour": "red"}, "hours"]
+    editor, file = start(tmp_path, [HOURS | {"buttons": [*staying, {"url": "ftp://a.org"}]}])
+    opened = editor.read(file)
+    assert "button" in opened.cannot_keep[0]
+    added = {"title": "Form", "url": "https://b.org"}
+    change(editor, file, 0, buttons=[*opened.intents[0].fields["buttons"], added])
+    assert json.loads(file.read_text())[0]["buttons"] == [*staying, added]
+
+
 def test_a_sheet_is_converted_first(tmp_path):
     editor, _ = start(tmp_path, [HOURS])
     sheet = write(tmp_path, "intents/faq.csv", "question,answer,buttons\nIs it free?,Yes,hours\n")

@@ -88,6 +88,49 @@ def test_rasa_1(tmp_path):
     assert (greet.patterns, greet.responses) == (("hello Ann",), ("Hi!",))
 
 
+BRANCHING = """\
+nlu:
+- {intent: cancel, examples: "- cancel my order"}
+- {intent: affirm, examples: "- Yes please"}
+- {intent: price, examples: "- what does it cost?"}
+- {intent: stop, examples: "- stop it"}
+rules:
+- {condition: [{active_loop: form}], steps: [{intent: stop}, {action: utter_form_stopped}]}
+stories:
+- steps: [{intent: cancel}, {action: utter_sure}, {checkpoint: asked}]
+- steps: [{checkpoint: asked}, {intent: affirm}, {action: utter_cancelled}]
+responses:
+  utter_sure: [{text: "Sure?", buttons: [{title: Do it, payload: yes please}]}]
+  utter_cancelled: [{text: Cancelled.}]
+  utter_price: [{text: Free for you., condition: [{type: slot, name: member, value: true}]}]
+"""
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_what_held_only_sometimes_in_rasa_is_not_said_always(tmp_path, ending):
+    content, report = imported(tmp_path, {"all.yml": BRANCHING.replace("\n", ending)})
+    cancel, affirm, price, _ = content.intents
+    assert (affirm.is_open(""), affirm.is_open(cancel.context_set)) == (False, True)
+    assert cancel.buttons == (Button("Do it", tag="affirm"),)
+    assert price.responses == ()
+    assert '"utter_price" that depend on slots' in report
+    assert '"stop" ran "utter_form_stopped" in some conversations only' in report
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "remedy"),
+    [
+        ("domain.yml", RASA["domain.yml"], "whole project's folder"),
+        ("faq.docx", b"PK\x03\x04", "documents/"),
+        ("agent.json", {"defaultLanguageCode": "en"}, "Dialogflow CX"),
+    ],
+    ids=["domain", "document", "cx"],
+)
+def test_a_source_of_a_nearby_kind_is_named(tmp_path, name, written, remedy):
+    with pytest.raises(FaqbotError, match=remedy):
+        imported(tmp_path, {name: written}, name)
+
+
 def test_broken_yaml_names_its_line(tmp_path):
     with pytest.raises(FaqbotError, match=r"nlu\.yml, line 3"):
         imported(tmp_path, {"nlu.yml": "nlu:\n- intent: a\n examples: x\n"})
@@ -149,6 +192,14 @@ def test_dialogflow(tmp_path, zipped):
     assert all(word in report for word in ("cards", '"off" is disabled', "blank.json"))
 
 
+def test_an_older_dialogflow_export_has_its_phrases_in_the_intent(tmp_path):
+    hello = flow("hi", says("Hello."), userSays=phrases("hi |there"), events=[{"name": "WELCOME"}])
+    files = {"agent.json": {"language": "en"}, "intents/hi.json": hello}
+    content, report = imported(tmp_path, files)
+    assert [(i.patterns, i.responses) for i in content.intents] == [(("hi there",), ("Hello.",))]
+    assert "event WELCOME" in report
+
+
 def test_a_wrongly_declared_language_is_corrected(tmp_path):
     italian = phrases("quando siete aperti?", "dove si trova la sede?", "come posso fare?")
     files = {"agent.json": {"language": "en"}, "intents/a.json": flow("a", says("Qui."))}
@@ -202,6 +253,60 @@ def test_qna_maker(tmp_path, name, written):
         ('"Closed" all day',),
     )
     assert "metadata" in report
+
+
+def test_an_azure_folder_loses_no_answer_to_a_repeated_id(tmp_path):
+    rows = [
+        "Question\tAnswer\tMetadata\tPrompts\tQnaId",
+        'Open?\tNine.\t[]\t[{"qnaId": 7, "displayText": "More"}]\t0',
+        "Hours?\t\t[]\t[]\t0",
+        "Free?\tYes.\t[]\t[]\t0",
+        "Sunday?\tClosed.\t[]\t[]\t7.0",
+    ]
+    content, report = imported(tmp_path, {"QnAs.tsv": "\n".join(rows)})
+    assert [(i.patterns, i.responses) for i in content.intents] == [
+        (("Open?", "Hours?"), ("Nine.",)),
+        (("Free?",), ("Yes.",)),
+        (("Sunday?",), ("Closed.",)),
+    ]
+    assert (content.intents[0].buttons, report) == ((Button("More", tag="sunday"),), "")
+
+
+def test_a_sheet_with_a_source_column_keeps_its_other_columns(tmp_path):
+    sheet = "Question\tAnswer\tSource\tTitle\nOpen?\t9*5*2\tAnn\tHours\n"
+    [hours] = imported(tmp_path, {"faq.tsv": sheet}, "faq.tsv")[0].intents
+    assert (hours.title, hours.responses) == ("Hours", ("9*5*2",))
+
+
+def test_buttons_and_follow_ups_may_lead_into_the_bot(tmp_path):
+    write(tmp_path / "bot", "intents/old.json", [HOURS | {"context_set": "h"}])
+    sheet = "tag,question,answer,buttons,context_filter\nmore,Tell me more,No,hours,h\n"
+    content, report = imported(tmp_path, {"new.csv": sheet}, "new.csv")
+    assert ([button.tag for button in by_tag(content)["more"].buttons], report) == (["hours"], "")
+
+
+@pytest.mark.parametrize("old_name", ["a.json", "z.json"])
+@pytest.mark.parametrize(("replace", "welcome"), [(False, "Old bot"), (True, "New bot")])
+def test_the_bots_texts_are_replaced_only_if_asked(tmp_path, old_name, replace, welcome):
+    texts = {"en": {"error": "Oops", "welcome": "Old bot"}, "it": {"welcome": "Old bot"}}
+    write(tmp_path / "bot", f"intents/{old_name}", {"texts": texts, "intents": [HOURS]})
+    rows = "tag,language,question,answer\ntexts.welcome,en,,New bot\nhours,en,Open?,Ten\nb,en,B?,B"
+    import_bot(write(tmp_path, "new.csv", rows), tmp_path / "bot", replace)
+    texts["en"]["welcome"] = welcome
+    assert load_content(tmp_path / "bot").texts == texts
+
+
+def test_what_is_replaced_is_kept_and_lost_patterns_are_named(tmp_path):
+    bot = tmp_path / "bot"
+    taught = [HOURS | {"patterns": ["When are you open?", "Taught since"], "_owner": "Ann"}]
+    before = write(bot, "intents/en.json", taught).read_bytes()
+    write(bot, "intents/en.json.bak", "older")
+    sheet = write(tmp_path, "faq.csv", "tag,question,answer\nhours,When are you open?,Ten")
+    done = import_bot(sheet, bot, replace=True)
+    assert [(file.name, file.read_bytes()) for file in done.backups] == [("en.json.2.bak", before)]
+    assert '"hours" loses 1 of its patterns, such as "Taught since"' in str(done.findings[0])
+    assert [found.responses for found in load_content(bot).intents] == [("Ten",)]
+    assert import_bot(sheet, bot, replace=True).backups == ()
 
 
 def test_nothing_is_overwritten_unasked(tmp_path):

@@ -1,8 +1,9 @@
 import json
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from faqbot.content import load_content
 from tests.conftest import LIBRARY
 
 
@@ -31,6 +32,37 @@ def test_steps_are_undone_latest_first(studio):
     for version in reversed(versions):
         studio.post("undo")
         assert studio.file.read_bytes() == version
+
+
+def rename(studio, old, new):
+    studio.post("save", tag=new, place=studio.place(old), fields={"tag": new})
+    return [(i.tag, i.language) for i in load_content(studio.folder).intents]
+
+
+ITALIAN = {"tag": "card", "language": "it", "patterns": ["Tessera?"], "responses": ["Sì."]}
+
+
+def test_a_new_tag_reaches_translations_buttons_and_tests(open_studio, make_bot):
+    hours = LIBRARY[0] | {"buttons": ["card", {"label": "card", "payload": "card"}, "fines"]}
+    files = {
+        "intents/it.json": json.dumps([ITALIAN]),
+        "expectations.txt": "# card\nA card?  ->  card\nthen: card => fines\n",
+    }
+    studio = open_studio(make_bot([hours, *LIBRARY[1:]], files))
+    written = [studio.file, *(studio.folder / name for name in files)]
+    before = [file.read_text() for file in written]
+    assert {("join", "en"), ("join", "it")} < set(rename(studio, "card", "join"))
+    buttons = json.loads(studio.file.read_text())["intents"][0]["buttons"]
+    assert buttons == ["join", {"label": "card", "payload": "join"}, "fines"]
+    assert written[2].read_text() == "# card\nA card? => join\nthen: card => fines\n"
+    studio.post("undo")
+    assert [file.read_text() for file in written] == before
+
+
+def test_one_version_can_join_another_tag_or_part_from_its_duplicate(open_studio, make_bot):
+    studio = open_studio(make_bot([ITALIAN, *LIBRARY, LIBRARY[2]]))
+    assert rename(studio, "card", "hours")[:3] == [("hours", "it"), ("hours", "en"), ("card", "en")]
+    assert rename(studio, "fines", "late")[3:] == [("late", "en"), ("fines", "en")]
 
 
 def test_neither_a_save_nor_an_undo_overwrites_a_change_made_outside(studio):
@@ -87,7 +119,6 @@ VALUES = st.recursive(
 NAMES = st.sampled_from(["tag", "title", "language", "patterns", "responses", "buttons", "other"])
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(NAMES, VALUES, max_size=2))
 def test_any_save_is_refused_or_leaves_a_bot_that_loads(studio, fields):
     before = studio.file.read_bytes()

@@ -62,10 +62,11 @@ def read(path: Path) -> list[Source] | None:
     source = Source(path)
     parsed = {file: _parsed(file, data, source) for file, data in files.items()}
     agent = next((mapping(data) for f, data in parsed.items() if f.parent.name != "intents"), {})
-    intents = _intents(
-        {f: data for f, data in parsed.items() if f.parent.name == "intents"}, source
-    )
+    if "defaultLanguageCode" in agent:
+        raise FaqbotError("is a Dialogflow CX agent. Only ES exports can be imported.", path)
     default = text(agent.get("language")).lower()
+    of_intents = {file: data for file, data in parsed.items() if file.parent.name == "intents"}
+    intents = _intents(of_intents, default, source)
     phrases: dict[str, list[str]] = defaultdict(list)
     for intent in intents:
         for declared, listed in intent.phrases.items():
@@ -143,14 +144,20 @@ def _parsed(file: Path, data: bytes, source: Source) -> Any:
     return tree.value(tree.root)
 
 
-def _intents(parsed: dict[Path, Any], source: Source) -> list[_Intent]:
+def _phrases(written: Any) -> list[str]:
+    parts = (objects(phrase.get("data")) for phrase in objects(written))
+    return ["".join(text(part.get("text")) for part in phrase) for phrase in parts]
+
+
+def _intents(parsed: dict[Path, Any], language: str, source: Source) -> list[_Intent]:
     intents = {f.stem: _Intent(f, data) for f, data in parsed.items() if isinstance(data, dict)}
+    for intent in intents.values():
+        if own := _phrases(intent.data.get("userSays")):  # where older exports have them
+            intent.phrases[language] = own
     for file, data in parsed.items():
         if (name := _PHRASES.fullmatch(file.stem)) and isinstance(data, list):
-            parts = (objects(phrase.get("data")) for phrase in objects(data))
-            joined = ["".join(text(part.get("text")) for part in phrase) for phrase in parts]
             intents.setdefault(name[1], _Intent(file, {"name": name[1]}))
-            intents[name[1]].phrases[name[2].lower()] = joined
+            intents[name[1]].phrases[name[2].lower()] = _phrases(data)
     enabled = []
     for intent in intents.values():
         if str(intent.data.get("priority", "")).startswith("-"):
@@ -200,6 +207,8 @@ def _losses(intent: _Intent, messages: list[dict[str, Any]], contexts: _Contexts
         yield f'needed several contexts at once, and now needs "{contexts.narrowest(intent)}".'
     if any(str(message.get("type", 0)) not in ("0", "message") for message in messages):
         yield 'had cards, images or quick replies, which are left out. Add "buttons" for them.'
+    if events := [text(event.get("name")) for event in objects(intent.data.get("events"))]:
+        yield f"also answered the event {events[0]}, which faqbot does not have."
     if intent.data.get("webhookUsed"):
         yield "called a webhook, which is left out. Check that its response stands alone."
     if any(parameter.get("required") for parameter in objects(intent.response.get("parameters"))):

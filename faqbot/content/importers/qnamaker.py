@@ -17,9 +17,8 @@ from faqbot.content.sheets import Row, read_rows
 from faqbot.errors import FaqbotError
 
 _OWN_COLUMNS = ("QnaId", "Metadata", "IsContextOnly", "Prompts")
-_COLUMNS = {name: COLUMNS[name] for name in ("patterns", "responses", "tag")} | {
-    name: (name,) for name in (*_OWN_COLUMNS, "Source")
-}
+_FOREIGN_COLUMNS = COLUMNS.keys() - {"patterns", "responses"}
+_COLUMNS = COLUMNS | {name: (name,) for name in (*_OWN_COLUMNS, "Source")}
 _MARKDOWN = MarkdownIt("commonmark", {"breaks": True})
 _PROMPT = re.compile(r"\[(.*)\]\(#\??([^()]*)\)\s*(`context-only`)?")
 
@@ -36,6 +35,7 @@ class _Pair:
 
 
 def read(path: Path) -> list[Source] | None:
+    path = next(path.glob("QnAs.tsv"), path)  # an unzipped export from Azure
     source, suffix = Source(path), path.suffix.lower()
     if not path.is_file() or suffix not in (".qna", ".txt", *SHEET_SUFFIXES):
         return None
@@ -44,21 +44,25 @@ def read(path: Path) -> list[Source] | None:
     rows = read_rows(path, _COLUMNS, ("patterns", "responses"))
     filled = {name for row in rows for name in row.cells}
     marks = {*_OWN_COLUMNS, "Source"} if suffix == ".tsv" else set(_OWN_COLUMNS)
-    if "tag" in filled or not filled & marks:
+    if filled & _FOREIGN_COLUMNS or not filled & marks:
         return None
     return [_converted(_exported_pairs(rows, source), source)]
 
 
 def _exported_pairs(rows: list[Row], source: Source) -> list[_Pair]:
-    pairs: dict[str, _Pair] = {}
+    pairs: dict[tuple[str, str], _Pair] = {}
+    last_answers: dict[str, str] = {}
     for row in rows:
-        key = row["QnaId"] or row["responses"] or str(row.line)
+        number = row["QnaId"].removesuffix(".0")
+        # Files made by hand or by a script may give one id to several answers.
+        answer = row["responses"] or (number and last_answers.get(number)) or str(row.line)
+        key, last_answers[number] = (number, answer), answer
         if key not in pairs:
             pairs[key] = _Pair(
                 row.line,
-                row["QnaId"],
+                number,
                 _unescaped(row["responses"]),
-                metadata=list(filter(None, row["Metadata"].split("|"))),
+                metadata=list(filter(None, row["Metadata"].strip("[]").split("|"))),
                 prompts=_prompts(row, source),
                 context_only=bool(flag(row["IsContextOnly"])),
             )

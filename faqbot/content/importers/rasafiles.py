@@ -12,6 +12,7 @@ from faqbot.content.files import files_under
 from faqbot.content.importers.shapes import mapping, objects, text
 from faqbot.errors import FaqbotError
 
+SUFFIXES = (".yml", ".yaml", ".md")
 _YAML_KEY = re.compile(
     r"""^["']?(nlu|responses|templates|rules|stories|language)["']? *:""", re.MULTILINE
 )
@@ -57,7 +58,9 @@ def read_project(path: Path) -> Project:
 
 def _data(file: Path) -> dict[str, Any]:
     suffix = file.suffix.lower()
-    written = read_text(file).replace("\r\n", "\n") if suffix in (".yml", ".yaml", ".md") else ""
+    if suffix not in SUFFIXES:
+        return {}
+    written = re.sub(r"\r\n?", "\n", read_text(file))
     if suffix == ".md":
         is_data = file.stem.lower() != "readme" and _MARKDOWN_KEY.search(written)
         return _markdown(written) if is_data else {}
@@ -93,6 +96,8 @@ def _markdown(written: str) -> dict[str, Any]:
         elif mark == "*":
             names = [name.partition("{")[0].strip() for name in rest.split(" OR ")]
             steps.append({"or": [{"intent": name} for name in names]})
+        elif mark == ">":
+            steps.append({"checkpoint": rest.strip()})
         elif mark == "-" and "{" not in rest:
             steps.append({"action": rest.strip()})
     return {"nlu": nlu, "stories": stories}

@@ -111,8 +111,12 @@ export function intentFor(tag, language) {
   return versions.find(({ fields }) => fields.language === language) ?? versions[0];
 }
 
-export function titleOf({ fields }) {
-  return fields.title || fields.tag;
+/** A tag that was made from the first question reads better as that question. */
+export function titleOf({ fields: { title, tag, patterns } }) {
+  const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+  const stem = tag.replace(/_[0-9a-f]{4,6}$/, "");
+  const isMade = stem.includes("_") && letters(patterns[0] ?? "").startsWith(letters(stem));
+  return title || (isMade && patterns[0]) || tag;
 }
 
 export function identityOf({ tag, language, context_filter }) {

@@ -32,6 +32,16 @@ function withoutBlanks(fields) {
   };
 }
 
+/** `mine`, with what `theirs` added to `base`, and without what it removed. */
+function merged(base, mine, theirs) {
+  const within = (list) => (item) => list.some((other) => same(other, item));
+  const [inBase, inMine, inTheirs] = [base, mine, theirs].map(within);
+  return [
+    ...mine.filter((item) => inTheirs(item) || !inBase(item)),
+    ...theirs.filter((item) => !inBase(item) && !inMine(item)),
+  ];
+}
+
 export class Draft {
   /** Set when the intent was changed or deleted elsewhere while it had unsaved edits here. */
   outdated = false;
@@ -75,7 +85,10 @@ export class Draft {
   /** Lays the edits over the newer version, or over a new intent if it was deleted. */
   rebased() {
     const next = this.successor ? new Draft(this.successor) : new Draft(null, this.base);
-    Object.assign(next.fields, this.changes);
+    for (const [name, mine] of Object.entries(this.changes))
+      next.fields[name] = Array.isArray(mine)
+        ? merged(this.base[name], mine, next.base[name])
+        : mine;
     return next;
   }
 
