@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.browser.processes import PATIENCE
+from tests.server.running import PATIENCE
 
 
 @pytest.fixture(scope="package")

@@ -14,6 +14,10 @@ When are you open?;From 9 to 18.
 How do I get a card?;Bring a photo ID.
 """
 STRANGE = "zebra quantum marmalade"
+# A toast must outlast any stall of the machine.
+SLOW_TIMERS = (
+    "{ const later = setTimeout; setTimeout = (run, ms) => later(run, ms > 5000 ? 1e9 : ms) }"
+)
 
 
 @pytest.fixture
@@ -22,7 +26,7 @@ def studio(visit):
 
         def open_studio(folder):
             url = stack.enter_context(running("studio", folder, "--backend", "svm"))
-            page = visit(url, viewport={"width": 1400, "height": 900})
+            page = visit(url, SLOW_TIMERS, viewport={"width": 1400, "height": 900})
             expect(page.get_by_label("Question 1", exact=True)).to_be_visible()
             return page
 
@@ -55,11 +59,19 @@ def intents(folder):
     return {intent["tag"]: intent for intent in written["intents"]}
 
 
+def replace_in(file, old, new):
+    """At one stroke, as the studio may be reading the file."""
+    scratch = file.with_suffix(".tmp")
+    scratch.write_text(file.read_text().replace(old, new))
+    scratch.replace(file)
+
+
 def test_import_a_sheet_miss_a_question_teach_it_and_get_the_answer(studio, cli, tmp_path):
     (tmp_path / "faq.csv").write_text(SHEET)
     folder = tmp_path / "bot"
     assert cli("import", tmp_path / "faq.csv", "--bot", folder).returncode == 0
     page = studio(folder)
+    expect(page.get_by_role("heading", name="When are you open?")).to_be_visible()
     expect(say(page, "Is there parking? Call 0911 234 567")).to_contain_text("Declined")
 
     page.get_by_role("link", name="Inbox 1").click()
@@ -136,7 +148,7 @@ def test_changes_made_outside_survive_and_so_do_the_authors_edits(studio, make_b
     file = folder / "intents" / "bot.json"
     page = studio(folder)
     box(page, "Answer 1").fill("From 8.")
-    file.write_text(file.read_text().replace("20 cents", "30 cents"))
+    replace_in(file, "20 cents", "30 cents")
     press(page, "Save")
     told(page, "Saved")
     assert "30 cents" in file.read_text()
@@ -144,7 +156,8 @@ def test_changes_made_outside_survive_and_so_do_the_authors_edits(studio, make_b
 
     expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
     box(page, "Answer 1").fill("From 7.")
-    file.write_text(file.read_text().replace("on Sunday", "on Monday"))
+    box(page, "Question 1").fill("When do you open?")
+    replace_in(file, "on Sunday", "on Monday")
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
     assert intents(folder)["hours"]["responses"] == ["From 8."]
@@ -153,7 +166,8 @@ def test_changes_made_outside_survive_and_so_do_the_authors_edits(studio, make_b
     with page.expect_response("**/api/save"):
         press(page, "Save")
     assert intents(folder)["hours"]["responses"] == ["From 7."]
-    assert "on Monday" in file.read_text()
+    merged = ["When do you open?", "What time do you close?", "Are you open on Monday?"]
+    assert intents(folder)["hours"]["patterns"] == merged
 
 
 def test_what_would_be_lost_is_said_first(studio, make_bot):

@@ -72,7 +72,7 @@ def url(browser, folder, sites):
         "# History\n\nThe museum was founded in 1964. Its roof is made of copper.\n"
     )
     settings = {"FAQBOT_ALLOWED_ORIGINS": sites[0], "FAQBOT_RATE_LIMIT": "0"}
-    with running("serve", folder, ready="/healthz", **settings) as address:
+    with running("serve", folder, FAQBOT_BACKEND="hybrid", ready="/healthz", **settings) as address:
         policy = f"default-src 'none'; script-src {address}; frame-src {address}"
         (folder / "site" / "index.html").write_text(
             f'<!doctype html><html lang="en">'
