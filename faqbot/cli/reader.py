@@ -19,7 +19,7 @@ def train_reader(
     out: Annotated[
         Path | None, typer.Option(help="The reader's folder. [default: BOT/models/reader]")
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1)] = 6,
+    epochs: Annotated[int, typer.Option(min=1)] = 5,
     held_out: Annotated[
         list[Path] | None, typer.Option(help="A SQuAD-format file only for calibration.")
     ] = None,

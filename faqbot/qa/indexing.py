@@ -57,6 +57,8 @@ def _read(file: Path) -> Document:
         return read_document(file)
     except FaqbotError as error:
         cause = error.message
+    except (ImportError, MemoryError):  # not the file's fault, so not to be remembered
+        raise
     except Exception as error:  # whatever a parser makes of one damaged file, the rest are indexed
         cause = f"cannot be read ({type(error).__name__}: {error}). Save it again."
     return Document([], warnings=(f"{cause} It is left out.",))

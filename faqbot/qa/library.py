@@ -17,7 +17,7 @@ from faqbot.text import detect_language, pack_for
 _LONGEST_QUESTION = 500
 _HITS = 8
 _MOST_READ = 5
-_TOKEN_BUDGET = 620
+_TOKEN_BUDGET = 570  # with the head and the search, under four encoder passes over 200 tokens
 _BYTES_PER_TOKEN = 4.3
 _WORTH_READING = 0.55  # of the best passage's score
 _LEAST_IN_COMMON = 0.1
@@ -73,11 +73,15 @@ class Library:
             match = self._match(question, hit)
             if match.cover(match.in_passage) + hit.nearness < _LEAST_IN_COMMON:
                 continue
-            shown = question + hit.passage.label + hit.passage.text
-            spent += len(shown.encode(errors="replace")) / _BYTES_PER_TOKEN
+            spent += self._tokens(f"{question} {hit.passage.label}: {hit.passage.text}")
             if spent > _TOKEN_BUDGET and hit is not hits[0]:
                 break
             yield self._by_reading(match, hit, hits)
+
+    def _tokens(self, text: str) -> float:
+        if self.reader.embedder:
+            return len(self.reader.embedder.tokenize(text).ids)
+        return len(text.encode(errors="replace")) / _BYTES_PER_TOKEN
 
     def _match(self, question: str, hit: Hit) -> Match:
         pack = pack_for(hit.passage.language, self._settings)

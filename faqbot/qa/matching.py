@@ -1,5 +1,7 @@
 """Which of a question's words a passage holds, weighted by how rare they are."""
 
+import re
+
 import numpy as np
 
 from faqbot.qa.asking import weight_of
@@ -7,6 +9,9 @@ from faqbot.qa.document import Passage
 from faqbot.qa.index import Index
 from faqbot.qa.words import LOOSE_MATCH, Word, by_sentence, likeness, words_of
 from faqbot.text import Pack
+
+_ROW = re.compile(r"[^:\n]{1,60}: .+")
+_CLEARLY_LESS = 0.1
 
 
 class Match:
@@ -26,6 +31,18 @@ class Match:
 
     def cover(self, met: np.ndarray) -> float:
         return float((met * self.rarity).sum() / max(self.rarity.sum(), 1e-6))
+
+    @property
+    def other_rows(self) -> list[int]:
+        """Table rows that another row fits better. Readers mix up rows, which all read alike."""
+        passage, paragraphs = self.passage, self.passage.paragraph_numbers
+        rows = [
+            n
+            for n, (start, end) in enumerate(passage.sentences)
+            if paragraphs.count(paragraphs[n]) == 1 and _ROW.fullmatch(passage.text, start, end)
+        ]
+        best = self.sentence_cover[rows].max(initial=0)
+        return [n for n in rows if self.sentence_cover[n] < best - _CLEARLY_LESS]
 
     def with_heading(self, heading: str) -> tuple[float, float]:
         """The share of the question that is in `heading`, and of `heading` in the question."""

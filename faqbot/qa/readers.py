@@ -73,7 +73,7 @@ class HeadReader:
         states = self._encoder.states([sheet.input], self._layers)[0]
         clues = np.hstack([sheet.clues, best_cosines(sheet, states)])
         logits = self._session.run(None, {"states": side_by_side(states), "clues": clues})[0]
-        return decode(logits, sheet, match.passage)
+        return decode(logits, sheet, match.passage, match.other_rows)
 
 
 class CheckpointReader:
@@ -94,7 +94,8 @@ class CheckpointReader:
     def read(self, match: Match) -> Reading:
         sheet = lay_out(match.question, match.passage, self._encoder, match.pack)
         last = self._encoder.states([sheet.input], [self._encoder.depth])[0][0]
-        return decode(np.einsum("tw,wl->tl", last, self._weight) + self._bias, sheet, match.passage)
+        logits = np.einsum("tw,wl->tl", last, self._weight) + self._bias
+        return decode(logits, sheet, match.passage, match.other_rows)
 
 
 def load_reader(settings: Settings, bot: Path = Path()) -> Reader:

@@ -1,5 +1,6 @@
 """From a reader's start and end logits to an answer, and the chance of each sentence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from faqbot.qa.words import sentence_numbers
 
 _LONGEST_ANSWER = 48
 _CONTENDERS = 30
+_RULED_OUT = 1e-6
 _COST_PER_TOKEN = 0.07  # starts and ends are scored apart, which favours long spans
 _TRIMMED = " \n\t,;:،؛፣፤።"
 
@@ -23,8 +25,10 @@ class Reading:
     sureness: float  # the F1 that the answer can expect, if the passage does
 
 
-def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
-    """`logits` is [tokens, 2]. Its first row stands for "not here"."""
+def decode(
+    logits: np.ndarray, sheet: Sheet, passage: Passage, ruled_out: Sequence[int] = ()
+) -> Reading:
+    """`logits` is [tokens, 2], the first for "not here". `ruled_out` are sentences."""
     count = len(sheet.spans)
     starts, ends = logits[sheet.body : sheet.body + count].astype(np.float64).T
     length = np.arange(count)[None] - np.arange(count)[:, None]
@@ -37,6 +41,7 @@ def decode(logits: np.ndarray, sheet: Sheet, passage: Passage) -> Reading:
     scores = starts[first] + ends[last]
     chances = np.exp(scores - scores.max())
     presence = (scores.max() + np.log(chances.sum()) - logits[0].sum()) / 2
+    chances[np.isin(sentence[first], ruled_out)] *= _RULED_OUT
     chances /= chances.sum()
 
     by_sentence = np.bincount(sentence[first], chances, len(passage.sentences))

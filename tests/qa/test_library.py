@@ -1,0 +1,156 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from faqbot.encoder import Encoder
+from tests.qa.handbook import ENGLISH, HANDBOOK, library_of
+
+
+@pytest.fixture(scope="module", params=["default", "none"])
+def library(request, tmp_path_factory):
+    return library_of(tmp_path_factory.mktemp("bot"), HANDBOOK, reader=request.param)
+
+
+@pytest.fixture(scope="module")
+def reading_library(tmp_path_factory):
+    return library_of(tmp_path_factory.mktemp("bot"), HANDBOOK)
+
+
+@pytest.mark.parametrize(
+    ("question", "quoted", "source", "section"),
+    [
+        ("When was the college founded?", "founded in 1931", "en.md", "The college"),
+        ("How much does a late payment cost?", "costs 35 euros", "en.md", "Fees"),
+        ("Which room is the welding workshop in?", "Mr Stone; Room: 27", "en.md", "Workshops"),
+        ("What must new students bring?", "• a passport\n• a school diploma", "en.md", "Enrolment"),
+        ("can i bring a dog to campus", "Only assistance animals", "en.md", "Can I bring my dog"),
+        ("fees", "Tuition is 2,400 euros", "en.md", "Fees"),
+        ("Quando è stato fondato il collegio?", "fondato nel 1931", "it.md", "Il collegio"),
+        ("متى تأسست الكلية؟", "عام 1931", "ar.md", "الكلية"),
+        ("ኮሌጁ የተመሠረተው መቼ ነው?", "በ1931", "am.md", "ኮሌጁ"),
+    ],
+)
+def test_it_quotes_the_answer_and_says_where_it_stands(library, question, quoted, source, section):
+    quote = library.answer(question)
+    assert quoted in quote.sentence
+    assert quote.answer in quote.sentence
+    assert (quote.source, quote.language) == (source, source[:2])
+    assert quote.section.startswith(section)
+    assert quote.confidence >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("When was the college founded?", "1931"),
+        ("When is tuition due?", "5 October"),
+        ("Quando scade il pagamento?", "5 ottobre"),
+    ],
+)
+def test_the_reader_marks_the_span(reading_library, question, answer):
+    marked = reading_library.answer(question).answer
+    assert answer in marked
+    assert len(marked) <= len(answer) + 4
+
+
+def test_a_heading_is_matched_by_its_meaning(reading_library):
+    quote = reading_library.answer("I forgot my password, how can I change it?")
+    assert quote.sentence == "Visit the help desk with your card."
+    assert quote.confidence >= 0.5
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "hello",
+        "tell me a joke",
+        "book a room in Paris for two",
+        "how many euros is a dollar",
+        "what is the weather in October?",
+        "Who founded Microsoft?",
+        "accendi la luce",
+        "ما هي عاصمة فرنسا؟",
+        "ሰላም እንዴት ነህ",
+    ],
+)
+def test_off_topic_messages_get_no_quote(library, message):
+    quote = library.answer(message)
+    assert quote is None or quote.confidence < 0.5
+
+
+@given(st.text(max_size=30) | st.sampled_from(["", "fees " * 3000, "fees \ud800", "the", "?"]))
+def test_whatever_is_asked_a_quote_is_the_documents_own_words(library, text):
+    if quote := library.answer(text):
+        assert 0 <= quote.confidence <= 1
+        assert quote.answer and quote.answer in quote.sentence
+        passages = map(library.index.passage, range(library.index.size))
+        assert any(quote.sentence in passage.text for passage in passages)
+
+
+def test_a_question_that_finds_nothing_costs_no_encoder_pass(reading_library, monkeypatch):
+    monkeypatch.delattr(Encoder, "states")
+    assert reading_library.answer("zxqv jjkw") is None
+
+
+def test_a_document_of_one_sentence_answers(tmp_path):
+    library = library_of(tmp_path, {"notes/a.txt": "The canteen closes at 15:30."})
+    quote = library.answer("When does the canteen close?")
+    assert (quote.answer.removeprefix("at "), quote.source) == ("15:30", "notes/a.txt")
+    assert quote.confidence >= 0.5
+
+
+def test_unreadable_files_are_named_each_time_and_the_rest_are_indexed(tmp_path, caplog):
+    bad = {"a.pdf": b"%PDF-1.4 cut", "b.docx": b"no zip", "c.odt": b"x", "d.md": b" \n"}
+    for _ in range(2):
+        caplog.clear()
+        library = library_of(tmp_path, bad | {"e.md": ENGLISH, "logo.png": b""}, reader="none")
+        assert [Path(m.split(":")[0]).name for m in caplog.messages] == list(bad)
+    assert library.answer("When was the college founded?").source == "e.md"
+
+
+def test_without_a_readable_document_there_is_no_library(tmp_path):
+    assert library_of(tmp_path, {"empty.md": ""}, reader="none") is None
+
+
+def test_only_changed_files_are_read_again_wherever_the_bot_moves(tmp_path):
+    def shelves(cache):
+        return {path: path.stat().st_mtime_ns for path in (cache / "documents").glob("*/*")}
+
+    old, new = tmp_path / "old", tmp_path / "new"
+    library_of(old, HANDBOOK, reader="none", cache_dir=old / "cache")
+    shutil.move(old, new)
+    options = {"reader": "none", "cache_dir": new / "cache"}
+    before = shelves(new / "cache")
+    library_of(new, HANDBOOK, **options)
+    assert len([path for path in (new / "cache/indexes").iterdir() if path.is_dir()]) == 1
+
+    library = library_of(new, {"en.md": ENGLISH.replace("1931", "1877")}, **options)
+    assert "1877" in library.answer("When was the college founded?").sentence
+    after = shelves(new / "cache")
+    assert before.items() <= after.items()
+    assert len({path.parent for path in after}) == len(HANDBOOK) + 1
+    assert not (new / "cache/encoders").exists()
+
+
+def test_without_network_the_default_reader_gives_way_to_keywords(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    library = library_of(tmp_path, {"en.md": ENGLISH}, cache_dir=tmp_path / "cache")
+    assert "keyword only" in caplog.text
+    assert "1931" in library.answer("When was the college founded?").sentence
+
+
+def test_serving_imports_no_parser_and_no_training_library(tmp_path):
+    code = (
+        "import sys, pathlib; from tests.qa.handbook import *;"
+        f"library_of(pathlib.Path({str(tmp_path)!r}), HANDBOOK).answer('When is tuition due?');"
+        "print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    heavy = {"bm25s", "docx", "markdown_it", "onnx", "pypdfium2", "scipy", "sklearn", "torch"}
+    assert not heavy & set(done.stdout.split())
