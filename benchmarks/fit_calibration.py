@@ -68,7 +68,20 @@ FRAMES = {
         "ما سبب {}",
     ],
 }
-BOTS_PER_SOURCE = 56
+SIZES = [3, 5, 8, 8, 16, 16, 25, 25, 40, 40, 60, 110]
+PATTERNS_AN_INTENT = [
+    (1, 1),
+    (1, 3),
+    (4, 4),
+    (3, 6),
+    (10, 10),
+    (10, 10),
+    (3, 30),
+    (3, 80),
+    (50, 80),
+]
+MOST_PATTERNS = 2000
+BOTS_PER_SOURCE = 72
 QUESTIONS_PER_BOT = 80
 HIDDEN_UNITS = 16
 OUTPUT = Path(__file__).parent.parent / "faqbot/classify/calibration.json"
@@ -111,12 +124,17 @@ def read_source(folder, language, rng):
             add_noise(text, rng.choice(KINDS), language, rng) if rng.random() < 0.15 else text
             for text in rng.sample(texts, min(len(texts), 16 if tag else 100))
         ]
-    return {tag: own[:30] for tag, own in patterns.items()}, questions
+    return {tag: own[:80] for tag, own in patterns.items()}, questions
 
 
 def draw_bot(patterns, language, rng):
-    size = min(rng.choice([1, 2, 3, 5, 8, 8, 16, 16, 25, 40, 60, 110]), len(patterns) * 5 // 6)
-    shots = rng.choice([(1, 1), (1, 3), (4, 4), (3, 6), (10, 10), (10, 10), (3, 30), (20, 30)])
+    size, shots = rng.choice(
+        [
+            (rng.choice([1, 1, 2, 3, 5]), rng.choice([(1, 1), (1, 1), (1, 3), (4, 4)])),
+            *3 * [(rng.choice(SIZES), rng.choice(PATTERNS_AN_INTENT))],
+        ]
+    )
+    size = min(size, len(patterns) * 5 // 6, MOST_PATTERNS // shots[0])
     named = rng.random() < 0.7
     terse = rng.random() < 0.25  # authors write shorter questions than askers do
     intents = []
@@ -195,7 +213,7 @@ def observe(data, encoder, settings):
                 if phrase.key not in judge.patterns:
                     best = np.argsort(-evidence.scores)[:CANDIDATES].tolist()
                     right = best.index(label) if label in best else CANDIDATES
-                    yield name, signals(judge, evidence, best, len(phrase.tokens)), right
+                    yield name, signals(judge, evidence, best, phrase), right
 
 
 def as_tensors(observations):

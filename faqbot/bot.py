@@ -1,7 +1,7 @@
 """The answering policy: an intent, else a document, else a question back, else the fallback."""
 
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,7 +37,7 @@ class Bot:
         self._library = library_of(content, settings)
         self._talker = talker_of(content, settings) if keep else None
         self._replies = Replies(content, settings)
-        self._languages = list(dict.fromkeys(intent.language for intent in content.intents))
+        self._languages = _usual_first(content.intents)
         self._spoken = list(dict.fromkeys([*self._languages, *content.texts, "en", *BUILT_IN]))
         self._states: OrderedDict[str, State] = OrderedDict()
         self._states_lock = Lock()
@@ -100,7 +100,7 @@ class Bot:
             [self._replies.intent_for(guess.label, language) for guess in guesses]
             for guesses in (verdict.sure, verdict.torn)
         )
-        confidence = (verdict.sure[0] if verdict.sure else verdict.ranking).confidence
+        confidence = verdict.ranking.confidence
         if sure:
             reply, state = self._answer([i for i in sure if not i.small_talk] or sure[:1], state)
             if all(intent.small_talk for intent in sure):
@@ -113,15 +113,20 @@ class Bot:
         else:
             state = replace(state, misses=state.misses + 1)
             reply = self._replies.fallback(state, state.misses >= _MISSES_BEFORE_A_PERSON)
+            state = self._in_context_of(self._replies.fallback_intent(state), state)
         return replace(reply, confidence=round(confidence, 4), ranked=verdict.ranked()), state
 
     def _answer(self, intents: Sequence[Intent], state: State) -> Turn:
         state = replace(state, offered=(), misses=0)
         for intent in intents:
-            if intent.context_set is not None:
-                expires = time.time() + 60 * self.settings.context_minutes
-                state = replace(state, context=intent.context_set, context_expires=expires)
+            state = self._in_context_of(intent, state)
         return self._replies.answer(intents), state
+
+    def _in_context_of(self, intent: Intent | None, state: State) -> State:
+        if intent is None or intent.context_set is None:
+            return state
+        expires = time.time() + 60 * self.settings.context_minutes
+        return replace(state, context=intent.context_set, context_expires=expires)
 
     def _in_own_words(self, text: str, written: Reply) -> Reply:
         generated = self._talker and self._talker.reply(text, written.language)
@@ -171,6 +176,12 @@ class Bot:
 
         questions = [self._question(text, _NEW_USER) for text in texts]
         return vectors_of(questions, self._classifier, self.settings)
+
+
+def _usual_first(intents: Sequence[Intent]) -> list[str]:
+    """The bot's languages by their number of intents. English wins a tie."""
+    counts = Counter(intent.language for intent in intents)
+    return sorted(counts, key=lambda language: (-counts[language], language != "en"))
 
 
 def _picked(text: str | None, state: State) -> str | None:

@@ -1,6 +1,6 @@
 """What goes into the bot and what comes out: a message, a reply, and the state between them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
 Kind = Literal["intent", "clarify", "document", "generated", "fallback"]
@@ -32,7 +32,8 @@ class State:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
-        return cls(**saved | {"offered": tuple(saved.get("offered", ()))})
+        state = cls(**saved)
+        return replace(state, offered=tuple(state.offered))
 
 
 @dataclass(frozen=True)

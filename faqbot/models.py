@@ -25,6 +25,7 @@ T = TypeVar("T")
 SAVED_FORMAT = 1
 _MANIFEST = "model.json"
 _MODELS_KEPT = 40
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +49,11 @@ class TrainedModel:
             if keep:
                 self._complain_of_stale()
         if keep or self._cache_folder.is_dir():
-            return read(self._cached())
+            try:
+                return read(self._cached())
+            except _DAMAGE:
+                shutil.rmtree(self._cache_folder, ignore_errors=True)
+                return read(self._cached())
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             self._train(Path(scratch))
             return read(Path(scratch))
@@ -98,7 +103,7 @@ class TrainedModel:
     def _read_saved(self, read: Callable[[Path], T]) -> T:
         try:
             return read(self._saved_folder)
-        except (OSError, ValueError, LookupError, TypeError, EOFError):
+        except _DAMAGE:
             raise self._damaged() from None
 
     def _damaged(self) -> FaqbotError:

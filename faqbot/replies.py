@@ -87,7 +87,7 @@ class Replies:
         )
 
     def fallback(self, state: State, offer_person: bool = False) -> Reply:
-        if intent := self._fallback_intent(state):
+        if intent := self.fallback_intent(state):
             # The asker's language, whatever the text's: the missed question is filed under it.
             written = self.answer([intent])
             reply = replace(
@@ -121,7 +121,7 @@ class Replies:
             intents[intent.payload].append(intent)
         return intents
 
-    def _fallback_intent(self, state: State) -> Intent | None:
+    def fallback_intent(self, state: State) -> Intent | None:
         """The author's own words, in any language, unless "texts" has some in the asker's."""
         intents = [intent for intent in self._fallbacks if intent.is_open(state.context)]
         if "fallback" in self._content.texts.get(state.language, {}):

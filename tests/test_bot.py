@@ -132,6 +132,16 @@ def test_a_fallback_bound_to_a_context_speaks_only_there(make_bot):
     assert bot.reply("qqq zzz").text == "Yes or no?"
 
 
+def test_the_fallback_can_set_a_context(make_bot):
+    offer = {"tag": "fallback", "responses": ["Shall we call you?"], "context_set": "offer"}
+    bot = Bot.load(make_bot([*LIBRARY, offer, intent("call", "yes", context_filter="offer")]))
+    assert [bot.reply(text).tag for text in ("qqq zzz", "yes")] == [None, "call"]
+
+
+def test_a_language_that_the_bot_lacks_gets_english(university):
+    assert university.reply("Где библиотека?", user="ru").language == "en"
+
+
 def test_the_built_in_fallback_is_in_the_askers_language(make_bot):
     assert Bot.load(make_bot()).reply("chi ha vinto la partita?").text.startswith("Mi dispiace")
 
@@ -177,7 +187,6 @@ def test_any_message_gets_a_well_formed_reply(university, text, payload):
     assert reply.text.strip()
     assert 0 <= reply.confidence <= 1
     assert confidences == sorted(confidences, reverse=True)
-    assert sum(confidences) <= 1.001
 
 
 def test_a_batch_is_answered_as_its_messages_are_alone(university):

@@ -14,16 +14,22 @@ import numpy as np
 
 from faqbot.arrays import Arrays
 from faqbot.classify.judge import Evidence, Judge
+from faqbot.classify.phrases import Phrase
 
 
-def signals(judge: Judge, evidence: Evidence, candidates: Sequence[int], words: int) -> np.ndarray:
+def signals(
+    judge: Judge, evidence: Evidence, candidates: Sequence[int], phrase: Phrase
+) -> np.ndarray:
     """One row for each candidate label."""
     scores = np.append(evidence.scores[candidates], 0)
     second, best = np.sort(scores)[-2:]
+    unknown = [term for term in phrase.terms if term not in judge.terms]
     common = [
+        min(len(unknown), 2),
+        sum(map(len, unknown)) / max(sum(map(len, phrase.terms)), 1),
         evidence.familiarity,
         evidence.likeness[judge.off_topic].max(initial=0),
-        math.log(1 + min(words, 30)),
+        math.log(1 + min(len(phrase.tokens), 30)),
         *judge.score_levels,
         math.log(min(len(judge.labels), 150)),
         judge.mix.wording,

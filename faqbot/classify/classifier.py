@@ -1,5 +1,6 @@
 """Ranks a bot's intents for a question, with the chance that each is right."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
@@ -59,9 +60,12 @@ class Explanation:
 class Classifier:
     def __init__(self, judge: Judge, ranker: Ranker | None, settings: Settings):
         self.judge, self._ranker = judge, ranker
+        self._patterns = list(judge.patterns.values())
+        self._labels_by_terms: dict[str, set[int]] = defaultdict(set)
+        for pattern in self._patterns:
+            self._labels_by_terms[pattern.terms].update(pattern.labels)
         self._shares_the_vote = backend_named(settings.backend).shares_the_vote
         self.parser = Parser(settings)
-        self._patterns = list(judge.patterns.values())
         self._calibration = network_for("meaning" if judge.mix.layers else "wording")
         self._is_follow_up = np.array([bool(label.contexts) for label in judge.labels])
         self._open_in = {"": ~self._is_follow_up}
@@ -118,7 +122,7 @@ class Classifier:
         tags = [label.tag for label in self.judge.labels]
         return [
             (text, tags[labels[0]], tags[pick])
-            for text, _, labels, pick in self._patterns
+            for text, _, _, labels, pick in self._patterns
             if labels and pick >= 0 and tags[pick] not in [tags[n] for n in labels]
         ]
 
@@ -145,11 +149,15 @@ class Classifier:
         candidates = [n for n in np.argsort(-by)[:CANDIDATES].tolist() if scores[n] > CLOSED]
         if not candidates:
             return Ranking([])
-        rows = signals(self.judge, evidence, candidates, len(phrase.tokens))
+        rows = signals(self.judge, evidence, candidates, phrase)
         confidences = chances(rows, self._calibration)
         if order is not None:
             combine = _pooled if self._shares_the_vote else _in_order
             confidences = combine(confidences, order[candidates])
+        # With the very terms of patterns of several intents, it is no more one than the other.
+        labels = self._labels_with(phrase.terms)
+        if len(shared := [place for place, n in enumerate(candidates) if n in labels]) > 1:
+            confidences[shared] = confidences[shared].mean()
         if negated := self._negated_labels(phrase):
             limits = [_NEGATED_CONFIDENCE if n in negated else 1 for n in candidates]
             confidences = np.minimum(confidences, limits)
@@ -172,11 +180,13 @@ class Classifier:
     def _negated_labels(self, phrase: Phrase) -> list[int]:
         """The labels of the pattern that the phrase denies, as "no thanks" does "thanks"."""
         negations = self.parser.pack(phrase.language).negations
-        affirmed = [token for token in phrase.tokens if token not in negations]
-        pattern = self.judge.patterns.get(" ".join(affirmed))
-        if pattern is None or len(affirmed) == len(phrase.tokens):
+        if negations.isdisjoint(phrase.terms):
             return []
-        return [label for label in pattern.labels if not self.judge.negated[label]]
+        affirmed = self._labels_with([term for term in phrase.terms if term not in negations])
+        return list(affirmed - self._labels_with(phrase.terms))
+
+    def _labels_with(self, terms: Sequence[str]) -> set[int]:
+        return self._labels_by_terms.get(" ".join(terms), set())
 
 
 def _in_order(confidences: np.ndarray, scores: np.ndarray) -> np.ndarray:

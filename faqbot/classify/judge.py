@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
 
 class Pattern(NamedTuple):
     text: str
+    terms: str
     language: str | None  # None if several languages have it
     labels: list[int]
     left_out_pick: int
@@ -47,9 +48,9 @@ class Judge:
     def __init__(self, about: dict[str, Any], arrays: Arrays, encoder: Encoder | None):
         self.labels = [Label(tag, tuple(contexts)) for tag, contexts in about["labels"]]
         self.patterns = {key: Pattern(*pattern) for key, pattern in about["patterns"].items()}
+        self.terms = frozenset(about["terms"])
         self.languages: list[str] = about["languages"]
         self.members = [np.array(rows, int) for rows in about["members"]]
-        self.negated: list[bool] = about["negated"]
         self.score_levels: list[float] = about["score_levels"]
         self.mix = Mix(*map(tuple, about["mix"]))
         self.off_topic = arrays["off_topic"]
@@ -71,18 +72,14 @@ class Judge:
         fitted = fit(examples, encoder, settings)
         # Patterns are the first examples, so a pattern's place here is its example's number too.
         written = [example for example in examples.items if example.origin == "pattern"]
-        negated = {
-            label
-            for example in written
-            if pack_for(example.phrase.language).negations.intersection(example.phrase.tokens)
-            for label in example.labels
-        }
         taught = [row for row, example in enumerate(written) if example.labels] or [0]
+        authored = [e.phrase for e in examples.items if e.origin in ("pattern", "name")]
         about = {
             "labels": examples.labels,
             "patterns": {
                 e.phrase.key: Pattern(
                     e.phrase.text,
+                    " ".join(e.phrase.terms),
                     None if e.in_several_languages else e.phrase.language,
                     e.labels,
                     int(pick),
@@ -90,11 +87,9 @@ class Judge:
                 for e, pick in zip(written, fitted.picks, strict=False)
             },
             "languages": list(dict.fromkeys(example.phrase.language for example in written)),
-            "words": words_of(
-                [e.phrase for e in examples.items if e.origin in ("pattern", "name")]
-            ),
+            "terms": sorted({term for phrase in authored for term in phrase.terms}),
+            "words": words_of(authored),
             "members": [rows.tolist() for rows in examples.members()],
-            "negated": [label in negated for label in range(len(examples.labels))],
             # How this bot scores questions that it should answer, and ones that it should not.
             "score_levels": [
                 *np.quantile(fitted.own_scores[taught], [0.2, 0.5]).tolist(),
@@ -127,7 +122,7 @@ class Judge:
         points, theirs = self.points(phrases), self._arrays["meaning"]
         wording = points.wording.times(self._index, theirs.shape[1])
         likeness = mixed(self.mix, wording, points.meaning, theirs)
-        scores = np.full(is_open.shape, CLOSED, np.float32)
+        scores = np.full((len(phrases), len(self.labels)), CLOSED, np.float32)
         needed = is_open.any(axis=0)
         for labels, rows, weights in self._blocks:
             if needed[labels].any():

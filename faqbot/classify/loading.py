@@ -45,7 +45,7 @@ def load_classifier(
         else:
             train_judge(content.intents, settings, folder)
 
-    model = _model("judge", content, settings, encoder and encoder.fingerprint, train)
+    model = _model("judge", content, settings, {}, train)
     return Classifier(model.load(lambda folder: Judge.load(folder, encoder)), ranker, settings)
 
 
@@ -57,8 +57,7 @@ def backend_model(content: Content, settings: Settings) -> TrainedModel:
 
     own = {name for name in Settings.model_fields if name.startswith(f"{settings.backend}_")}
     backend = backend_named(settings.backend)
-    own_key = _chosen(settings, own | {"encoder"} if backend.uses_encoder else own)
-    model = _model(settings.backend, content, settings, own_key, train)
+    model = _model(settings.backend, content, settings, _chosen(settings, own), train)
     return replace(model, extra=backend.extra, retrain_when_stale=not backend.is_slow)
 
 
@@ -85,7 +84,9 @@ def _model(
     taught = [intent for intent in content.intents if intent.patterns]
     written = [(i.tag, i.patterns, i.title, i.context_filter, i.fallback) for i in taught]
     key = digest(written, _chosen(settings, _TEACHING_SETTINGS), own_key)
+    encoder = _encoder(settings)
     recipe = digest(
+        encoder and encoder.fingerprint,
         [intent.language for intent in taught],
         text.fingerprint(settings),
         source_digest(Path(__file__).parent),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from faqbot.settings import Settings
 from faqbot.text import Pack, pack_for
+from faqbot.text.characters import unspaced_terms
 
 
 class Phrase(NamedTuple):
@@ -49,9 +50,18 @@ class _Synonyms:
             for word, others in table.items()
             for other in (word, *others)
         }
+        # Scripts without spaces have no words to compare, so there any part of the text may match.
+        self._unspaced = {
+            other: word
+            for word, others in table.items()
+            for other in others
+            if unspaced_terms(other)
+        }
         self._longest = max(map(len, self._meant), default=0)
 
     def applied(self, text: str) -> str:
+        for other, word in self._unspaced.items():
+            text = text.replace(other, word)
         words, stems = text.split(), self._stems(text)
         result, at = [], 0
         while at < len(words):

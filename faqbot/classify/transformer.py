@@ -31,7 +31,7 @@ def load(folder: Path, settings: Settings) -> Ranker:
     arrays, base = load_arrays(folder), load_encoder(settings.encoder, settings.cache_dir)
     if arrays["base"][0] != base.checkpoint:
         raise FaqbotError(
-            f'this model was tuned from another version of "{settings.encoder}". '
+            f'this model was not tuned from the encoder "{settings.encoder}" as it is now. '
             "Delete this folder, and train again.",
             folder,
         )

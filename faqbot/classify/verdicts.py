@@ -12,7 +12,7 @@ _CLEAR_LEAD = 3  # times the runner-up: a wrong answer is worse than a question 
 _MOST_OPTIONS = 3
 _LEAST_OPTION_CONFIDENCE = 0.12
 _LEAST_OPTION_SCORE = 0.15  # under it, an option would look unrelated
-_SECOND_QUESTION_SCORE = 0.15  # a second question always leaves its intent some score
+_SECOND_QUESTION_SCORE = 0.1  # a second question always leaves its intent some score
 _PART_CONFIDENCE = 0.75
 _RESPELT_CONFIDENCE = 0.7
 _NO_RANKING = Ranking([])
@@ -54,7 +54,8 @@ class Interpreter:
             sure, torn = (guesses, []) if len(guesses) == 1 else ([], guesses)
             return Verdict(ranking, sure, torn, question.text, ranking.language)
         if parts := self._parts(question, ranking):
-            return Verdict(ranking, parts, text=question.text)
+            best_first = sorted(parts, key=lambda guess: -guess.confidence)
+            return Verdict(ranking._replace(guesses=best_first), parts, text=question.text)
         runner_up = guesses[1].confidence if len(guesses) > 1 else 0
         if guesses and ranking.confidence >= max(self._caution, _CLEAR_LEAD * runner_up):
             return Verdict(ranking, guesses[:1], text=question.text)
@@ -70,7 +71,7 @@ class Interpreter:
 
     def _parts(self, question: Question, whole: Ranking) -> list[Guess]:
         """The intents of two or more questions in one message, each of them clear by itself."""
-        if len(whole.guesses) < 2 or whole.guesses[1].score < _SECOND_QUESTION_SCORE:
+        if all(guess.score < _SECOND_QUESTION_SCORE for guess in whole.guesses[1:]):
             return []
         needed = max(self._caution, _PART_CONFIDENCE)
         for texts in splits(question.text, self._classifier.parser.pack(question.language)):

@@ -1,11 +1,14 @@
 """ONNX Runtime, set up for many small runs in a small process."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 
 def open_session(graph: Path | bytes) -> Any:
     """A session without threads of its own, so it never spins and survives a fork."""
+    # Its builds report to Microsoft unless told not to, from a thread that crashes at exit.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()

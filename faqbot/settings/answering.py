@@ -1,10 +1,10 @@
 """How the bot classifies a question, and when it answers."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from platformdirs import user_cache_path
-from pydantic import Field, PositiveInt
+from pydantic import AfterValidator, Field, PositiveInt
 
 from faqbot.settings.group import Group, Several
 
@@ -12,7 +12,7 @@ DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class AnsweringSettings(Group):
-    backend: str = "hybrid"
+    backend: Annotated[str, AfterValidator(str.lower)] = "hybrid"
     encoder: str = DEFAULT_ENCODER
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("faqbot"))
     caution: float = Field(0.5, ge=0, le=1)

@@ -51,6 +51,8 @@ def load_settings(bot: Path, **overrides: Any) -> Settings:
     given = {name: value for name, value in overrides.items() if value is not None}
     if isinstance(written.get("cache_dir"), str):
         written["cache_dir"] = bot / _from_home(written["cache_dir"])
+    if isinstance(written.get("encoder"), str) and (bot / written["encoder"]).is_dir():
+        written["encoder"] = str(bot / written["encoder"])
     if "cache_dir" in from_environment:
         from_environment["cache_dir"] = _from_home(from_environment["cache_dir"])
     try:

@@ -39,6 +39,15 @@ def test_an_edited_response_needs_no_training(make_bot, monkeypatch):
     assert Bot.load(edited).reply("are you open on mondays").text == "Always."
 
 
+def test_a_damaged_model_in_the_cache_is_trained_again(make_bot, tmp_path):
+    Bot.load(make_bot(), backend="nb", cache_dir=tmp_path)
+    (judge,) = tmp_path.glob("models/*/judge.json")
+    judge.write_text("")
+    assert (
+        Bot.load(make_bot(), backend="NB", cache_dir=tmp_path).reply("open sunday?").tag == "hours"
+    )
+
+
 def test_an_unknown_backend_is_refused(make_bot):
     with pytest.raises(FaqbotError, match=r'Did you mean "svm"\? Choose from hybrid'):
         Bot.load(make_bot(), backend="svn")

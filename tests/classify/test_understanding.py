@@ -64,7 +64,7 @@ def test_a_greeting_does_not_answer_for_an_unknown_question(make_bot):
     assert Bot.load(make_bot(CHATTY)).reply("hello, who painted guernica?").kind == "fallback"
 
 
-@pytest.mark.parametrize("text", ["no thanks", "no, thank you"])
+@pytest.mark.parametrize("text", ["no thanks", "no, thank you", "I don't want to be a member"])
 def test_a_denied_pattern_is_not_that_pattern(make_bot, backend, text):
     assert Bot.load(make_bot(CHATTY), backend=backend).reply(text).tag is None
 
@@ -129,7 +129,21 @@ def test_latin_letters_reach_amharic_and_arabic(make_bot, patterns, text):
 def test_a_bot_of_one_pattern_answers_it_and_declines_the_rest(make_bot, backend):
     bot = Bot.load(make_bot([intent("hours", "When are you open?")]), backend=backend)
     assert bot.reply("so when are you open today").tag == "hours"
-    assert bot.reply("tell me a joke").kind == "fallback"
+    strangers = ["tell me a joke", "zzz", "123", "ሰላም"]
+    assert [text for text in strangers if bot.reply(text).kind != "fallback"] == []
+
+
+def test_a_near_copy_of_a_shared_pattern_asks_back(make_bot):
+    twins = [intent("a", "price", "cost of tea"), intent("b", "price", "cost of coffee")]
+    assert Bot.load(make_bot([*CHATTY, *twins])).reply("the price").kind == "clarify"
+
+
+def test_synonyms_work_in_scripts_without_spaces(make_bot):
+    settings = {"faqbot.toml": '[synonyms]\n"运费" = ["邮资"]'}
+    bot = Bot.load(
+        make_bot([intent("postage", "运费是多少"), intent("hours", "几点开门")], settings)
+    )
+    assert bot.explain("邮资是多少").tokens == bot.explain("运费是多少").tokens
 
 
 def test_a_large_intent_does_not_swallow_a_small_one(make_bot, backend):

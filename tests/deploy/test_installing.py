@@ -56,7 +56,9 @@ def serving(command, app, cwd=None, **more):
                 log += line
             url = f"http://127.0.0.1:{found[1]}"
             assert "<html" in requests.get(url, timeout=120).text
-            yield lambda text: requests.post(f"{url}/api/chat", json={"text": text}).json()
+            yield lambda text: requests.post(
+                f"{url}/api/chat", json={"text": text}, timeout=120
+            ).json()
         finally:
             os.killpg(server.pid, signal.SIGKILL)
 
