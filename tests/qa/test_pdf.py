@@ -15,6 +15,7 @@ ARABIC = (
     "يمكن الاتصال عبر Student Portal أو الهاتف 555-0101، والحد الأدنى للمعدل هو 65% لجميع "
     "الطلاب في الكليات الإنسانية والعلمية خلال ٢٥ يوما."
 )
+UNDIRECTED = "يمكن إعادة الامتحان مرتين بعد الرسوب."
 AMHARIC = (
     "ዓመታዊ የትምህርት ክፍያ 12,000 ብር ነው። ክፍያው በሦስት ዙር ሊከፈል ይችላል፤ የመጀመሪያው ዙር እስከ መስከረም 20 "
     "መከፈል አለበት። ዘግይቶ የከፈለ ተማሪ 200 ብር ቅጣት ይከፍላል።"
@@ -27,6 +28,7 @@ PAGE = f"""<meta charset="utf-8"><style>th, td {{ padding: 4px }}</style><h1>Gui
 <h2 dir="rtl">الرسوم الدراسية</h2><p dir="rtl">{ARABIC}</p>
 <table border="1" dir="rtl"><tr><th>المادة<th>مدة الإعارة<th>الغرامة
 <tr><td>كتاب<td>21 يوما<td>دينار</table>
+<p>{UNDIRECTED}</p>
 <h2>የትምህርት ክፍያ</h2><p>{AMHARIC}</p>
 <h2 style="page-break-before: always">Certificates</h2><p>{ENGLISH}</p>
 <table border="1"><tr><th>Paper<th>Where<th>Fee
@@ -63,7 +65,7 @@ def printed(request, tmp_path_factory):
     return read_document(folder / "guide.pdf")
 
 
-@pytest.mark.parametrize("paragraph", [ARABIC, AMHARIC, ENGLISH], ids=["ar", "am", "en"])
+@pytest.mark.parametrize("paragraph", [ARABIC, UNDIRECTED, AMHARIC, ENGLISH], ids=range(4))
 def test_paragraphs_come_out_whole_and_in_reading_order(printed, paragraph):
     assert paragraph in [block.text for block in printed.blocks]
 

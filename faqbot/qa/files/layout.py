@@ -72,4 +72,6 @@ def _has_header(rows: list[list[str]]) -> bool:
     first = rows[0]
     if max(map(len, first)) > _MOST_LABEL_CHARACTERS or len(first) < 2:
         return False
-    return len(first) > 2 or (not numeric(first) and all(map(numeric, rows[1:])))
+    if len(first) > 2:
+        return 2 * sum(numeric([cell]) for cell in first) <= len(first)
+    return not numeric(first) and all(map(numeric, rows[1:]))

@@ -31,6 +31,8 @@ _LTR_RUN = regex.compile(
 _RTL_RUN = regex.compile(rf"{_RIGHT_TO_LEFT}(?:[^{_LEFT_TO_RIGHT}]*{_RIGHT_TO_LEFT})?")
 # Which letter one belongs to cannot be told from its place. Arabic reads well without them.
 _VOWEL_MARK = regex.compile(r"[\u064b-\u0652]")
+# In a paragraph that was left set to left-to-right, full stop and bullet change places.
+_SET_LEFT_TO_RIGHT = regex.compile(r'(?P<stop>[.!:]["”]?|)(?P<text>.+?) ?(?P<bullet>•?)')
 _SHAPED = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc]")
 _BRACKETS = {"(": "()", ")": "()", "[": "[]", "]": "[]", "«": "«»", "»": "«»"}
 _BRACKET = regex.compile(r"[()\[\]«»]")
@@ -172,6 +174,8 @@ def _logical(visual: str, rtl: bool) -> str:
     if not rtl:
         return _RTL_RUN.sub(lambda run: _logical(run[0], rtl=True), visual)
     text = _LTR_RUN.sub(lambda run: run[0][::-1], visual)[::-1]
+    if found := _SET_LEFT_TO_RIGHT.fullmatch(text):
+        text = f"{found['bullet']} {found['text']}{found['stop'][::-1]}".lstrip()
 
     def by_its_spaces(bracket: Any) -> str:
         """Some producers mirror brackets, and some do not."""
