@@ -144,8 +144,6 @@ def _store_of(bot: Path) -> "Store":
 
 @contextmanager
 def _importing_for_a_server() -> Iterator[None]:
-    # ONNX Runtime would report to its maker, from threads that crash a forked process as it ends.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     gc.disable()  # importing makes many objects and little garbage
     yield
     gc.freeze()  # or the collector would write to the pages that forked processes share

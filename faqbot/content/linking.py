@@ -1,7 +1,7 @@
 """What only shows across intents: repeated tags, the fallback, buttons, conflicts and contexts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from faqbot.content.entries import Entry
@@ -42,16 +42,16 @@ def link(written: Sequence[tuple[Entry, Intent]]) -> tuple[list[Intent], list[Fi
     }
     intents = _with_fallbacks(_merged(written, findings), refusing)
     intents = _with_button_titles(intents, findings)
-    findings += [*_unanswered(intents), *_unreachable(intents), *conflicts(intents, _as_typed)]
+    findings += [*_unanswered(intents), *_unreachable(intents), *_conflicts(intents)]
     return intents, findings
 
 
-def conflicts(intents: Sequence[Intent], key: Callable[[str, str], Hashable]) -> Iterator[Finding]:
-    """Patterns that stand under two tags at once. `key` takes a pattern and its language."""
+def _conflicts(intents: Sequence[Intent]) -> Iterator[Finding]:
+    """Patterns that stand under two tags at once."""
     owners: dict[Hashable, Intent] = {}
     for intent in intents:
         for pattern in intent.patterns:
-            typed = key(pattern, intent.language) or pattern
+            typed = " ".join(pack_for(intent.language).tokens(pattern)) or pattern
             others = [
                 owners.setdefault((typed, intent.language, context), intent)
                 for context in intent.context_filter or ("",)
@@ -62,10 +62,6 @@ def conflicts(intents: Sequence[Intent], key: Callable[[str, str], Hashable]) ->
                     "so askers must choose between them. Keep it under one."
                 )
                 yield about(intent, "conflict", problem)
-
-
-def _as_typed(pattern: str, language: str) -> str:
-    return " ".join(pack_for(language).tokens(pattern))
 
 
 def _merged(written: Sequence[tuple[Entry, Intent]], findings: list[Finding]) -> list[Intent]:
