@@ -123,7 +123,7 @@ class Judge:
         wording = points.wording.times(self._index, theirs.shape[1])
         likeness = mixed(self.mix, wording, points.meaning, theirs)
         scores = np.full((len(phrases), len(self.labels)), CLOSED, np.float32)
-        needed = is_open.any(axis=0)
+        needed = is_open.max(axis=0)
         for labels, rows, weights in self._blocks:
             if needed[labels].any():
                 scores[:, labels] = np.maximum(scores[:, labels], likeness[:, rows] @ weights)

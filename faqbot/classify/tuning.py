@@ -159,7 +159,9 @@ class Tuning:
 
 def _split(examples: Examples) -> tuple[list[_Item], list[_Item]]:
     """What to teach and what to hold out, each by length. Only a large intent can spare any."""
-    texts, taught, held_out = encoder_texts(examples.phrases), [], []
+    texts = encoder_texts(examples.phrases)
+    taught: list[_Item] = []
+    held_out: list[_Item] = []
     for label, rows in enumerate(examples.members()):
         for number, row in enumerate(rows, start=1):
             item = _Item(texts[row], examples.items[row].phrase.language, label)
