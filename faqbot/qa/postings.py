@@ -1,5 +1,6 @@
 """A BM25 index in memory-mapped arrays. bm25s computes it; reading it takes NumPy alone."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from zlib import crc32
@@ -21,6 +22,7 @@ def write_postings(passages: Iterable[list[int]], folder: Path) -> None:
     """Indexes the term keys of each passage."""
     import bm25s
 
+    logging.getLogger("bm25s").setLevel(logging.WARNING)  # importing it sets DEBUG
     numbers: dict[int, int] = {0: 0}
     corpus = [[numbers.setdefault(key, len(numbers)) for key in keys] or [0] for keys in passages]
     index = bm25s.BM25(k1=0.9, b=0.4, csc_backend="scipy")
