@@ -83,7 +83,7 @@ PATTERNS_AN_INTENT = [
 MOST_PATTERNS = 2000
 BOTS_PER_SOURCE = 72
 QUESTIONS_PER_BOT = 80
-HIDDEN_UNITS = 16
+HIDDEN_UNITS = 32
 OUTPUT = Path(__file__).parent.parent / "faqbot/classify/calibration.json"
 
 
@@ -244,14 +244,14 @@ def fit(rows, present, right):
     }
     optimiser = torch.optim.LBFGS(
         [part.requires_grad_() for part in network.values()],
-        max_iter=150,
+        max_iter=300,
         line_search_fn="strong_wolfe",
     )
 
     def loss():
         optimiser.zero_grad()
         error = torch.nn.functional.cross_entropy(logits(network, scaled, present), right)
-        error += 5e-4 * (network["hidden"].square().sum() + network["out"].square().sum())
+        error += 1e-4 * (network["hidden"].square().sum() + network["out"].square().sum())
         error.backward()
         return error
 

@@ -21,6 +21,7 @@ from faqbot.text import detect_language, pack_for
 
 Turn = tuple[Reply, State]
 
+_WEAK_INTENT, _STRONG_QUOTE = 0.7, 0.8  # only such a pair puts the document first
 _MISSES_BEFORE_A_PERSON = 2
 _USERS_REMEMBERED = 100_000
 _NEW_USER = State()
@@ -101,12 +102,12 @@ class Bot:
             for guesses in (verdict.sure, verdict.torn)
         )
         confidence = verdict.ranking.confidence
-        if sure:
+        if quotation := self._quotation(verdict, language):
+            reply, state, confidence = quotation, replace(state, misses=0), quotation.confidence
+        elif sure:
             reply, state = self._answer([i for i in sure if not i.small_talk] or sure[:1], state)
             if all(intent.small_talk for intent in sure):
                 reply = self._in_own_words(text, reply)
-        elif quotation := self._quotation(verdict, language):
-            reply, state, confidence = quotation, replace(state, misses=0), quotation.confidence
         elif torn:
             reply = self._replies.clarification(torn, language)
             state = replace(state, offered=tuple(option.payload for option in reply.options))
@@ -135,8 +136,11 @@ class Bot:
     def _quotation(self, verdict: Verdict, language: str) -> Reply | None:
         if self._library is None or verdict.ranking.is_exact:
             return None
+        if verdict.sure and verdict.ranking.confidence >= _WEAK_INTENT:
+            return None
         quote = self._library.answer(verdict.text)
-        if quote is None or quote.confidence < self.settings.caution:
+        needed = max(self.settings.caution, _STRONG_QUOTE if verdict.sure else 0)
+        if quote is None or quote.confidence < needed:
             return None
         return self._replies.quotation(quote, language)
 

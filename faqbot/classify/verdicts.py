@@ -8,7 +8,7 @@ from faqbot.classify.readings import Respeller, splits, without_greeting
 from faqbot.conversation import Ranked
 from faqbot.text import detect_language
 
-_CLEAR_LEAD = 3  # times the runner-up: a wrong answer is worse than a question back
+_CLEAR_LEAD = 2  # times the runner-up: a wrong answer is worse than a question back
 _MOST_OPTIONS = 3
 _LEAST_OPTION_CONFIDENCE = 0.12
 _LEAST_OPTION_SCORE = 0.15  # under it, an option would look unrelated

@@ -15,7 +15,7 @@ class AnsweringSettings(Group):
     backend: Annotated[str, AfterValidator(str.lower)] = "hybrid"
     encoder: str = DEFAULT_ENCODER
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("faqbot"))
-    caution: float = Field(0.45, ge=0, le=1)
+    caution: float = Field(0.5, ge=0, le=1)
     context_minutes: float = Field(20, gt=0)
     synonyms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     noised_copies: int = Field(0, ge=0, le=10)

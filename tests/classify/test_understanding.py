@@ -83,12 +83,12 @@ def test_two_questions_get_both_answers(make_bot, text):
 
 def test_a_torn_question_offers_the_close_intents(make_bot):
     renewals = [
-        intent("renew_book", "renew my book", "how do i renew a book", "i want to renew this book"),
-        intent("renew_card", "renew my card", "how do i renew a card", "i want to renew this card"),
+        intent(f"renew_{what}", f"renew my {what}", f"i want to renew a {what}", f"{what} renewal")
+        for what in ("locker", "permit")
     ]
     reply = Bot.load(make_bot([*CHATTY, *renewals])).reply("i want to renew")
     assert reply.kind == "clarify"
-    assert sorted(option.title.split()[-1] for option in reply.options) == ["book", "card"]
+    assert sorted(option.title.split()[-1] for option in reply.options) == ["locker", "permit"]
 
 
 def test_counter_examples_turn_look_alikes_away(make_bot):
