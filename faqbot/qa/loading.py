@@ -6,10 +6,11 @@ import logging
 from functools import cache
 from pathlib import Path
 
-from faqbot.cache import built, digest, in_child
+from faqbot.cache import digest, in_child
 from faqbot.content.model import Content
 from faqbot.errors import located
-from faqbot.qa.files import ASSETS
+from faqbot.models import TrainedModel
+from faqbot.qa.files import without_assets
 from faqbot.qa.index import Index
 from faqbot.qa.library import Library
 from faqbot.qa.readers import load_reader
@@ -26,22 +27,27 @@ def load_library(content: Content, settings: Settings) -> Library | None:
     root = content.path / "documents"
     keys = {
         file.relative_to(root).as_posix(): _file_key(file, settings)
-        for file in content.documents
-        if file.suffix.lower() not in ASSETS
+        for file in without_assets(content.documents)
     }
     if not keys:
         return None
     reader = load_reader(settings, content.path)
     vectors_from = reader.embedder and reader.embedder.folder
-    folder = built(
-        settings.cache_dir / "indexes" / digest(keys, vectors_from and vectors_from.name),
-        lambda target: in_child(
+    model = TrainedModel(
+        name="index",
+        bot=content.path,
+        cache_dir=settings.cache_dir,
+        key=digest(keys),
+        recipe=digest(vectors_from and vectors_from.name),
+        train=lambda target: in_child(
             "faqbot.qa.indexing:build", root, keys, vectors_from, settings, target
         ),
     )
-    for name, message in json.loads((folder / WARNINGS).read_bytes()):
+    index, warnings = model.load(
+        lambda folder: (Index(folder, settings), json.loads((folder / WARNINGS).read_bytes()))
+    )
+    for name, message in warnings:
         log.warning(located(message, root / name, None))
-    index = Index(folder, settings)
     return Library(index, reader, settings) if index.size else None
 
 

@@ -81,6 +81,7 @@ def outline(passages):
         ("a.md", MARKDOWN),
         ("A.MD", MARKDOWN.replace("\n", "\r\n").encode("utf-16")),
         ("typed.md", MARKDOWN.replace("# ", "#").replace("- a", "• a")),
+        ("nbsp.md", MARKDOWN.replace("# ", "#\u00a0")),
         ("front.md", MARKDOWN.replace("# Guide", '---\ntitle: "Guide"\nlang: en\n---')),
         ("a.html", HTML),
         ("a.txt", TEXT),
@@ -126,6 +127,10 @@ def test_word_gives_them_too(tmp_path):
         ("<ol start=3><li>Sign<li>Pay</ol>", "3. Sign\n4. Pay"),
         ("<a href='https://x.example/a'>Apply</a> now.", "Apply (https://x.example/a) now."),
         ("It costs <del>10</del> 12.", "It costs 12."),
+        ("Pay 50<sup><a href=#n>1</a></sup> by the 2<sup>nd</sup>.", "Pay 50¹ by the 2nd."),
+        ("<p>Ten.<p hidden>Free.<p>Pay <i style='DISPLAY: none'>no</i> now.", "Ten.\nPay now."),
+        ("<div>Is it free?</div><div style='display:none'>Yes.</div>", "Yes."),
+        ("<p>One.<div id=second-tab hidden>Two.</div>", "One.\nTwo."),
     ],
 )
 def test_html_keeps_what_a_quote_needs(tmp_path, html, text):
@@ -135,3 +140,27 @@ def test_html_keeps_what_a_quote_needs(tmp_path, html, text):
 def test_html_too_deep_is_refused_and_not_cut_short(tmp_path):
     with pytest.raises(FaqbotError, match="cannot be parsed"):
         read(tmp_path / "a.html", "<div>" * 5000 + "text")
+
+
+@pytest.mark.parametrize(
+    ("look", "on", "text"),
+    [
+        ("hidden", True, "Pay 50 now."),
+        ("strike", True, "Pay 50 now."),
+        ("double_strike", True, "Pay 50 now."),
+        ("superscript", True, "Pay 50¹ now."),
+        ("strike", False, "Pay 501 now."),
+    ],
+)
+def test_word_is_read_as_it_shows(tmp_path, look, on, text):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Pay 50")
+    setattr(paragraph.add_run("1").font, look, on)
+    paragraph.add_run(" now.")
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx")[0].text == text
+
+
+def test_a_line_of_text_heads_the_names_and_values_below_it(tmp_path):
+    passages = read(tmp_path / "a.txt", "Can I renew?\nYes.\n\nContact\nPhone: 555\nRoom: B")
+    assert outline(passages) == [(("Can I renew?",), "Yes."), (("Contact",), "Phone: 555\nRoom: B")]

@@ -113,6 +113,19 @@ def test_unreadable_files_are_named_each_time_and_the_rest_are_indexed(tmp_path,
     assert library.answer("When was the college founded?").source == "e.md"
 
 
+def test_a_picture_that_no_page_can_have_brought_is_named(tmp_path, caplog):
+    library_of(tmp_path, {"a.txt": "It opens at 9.", "scan.jpg": b"x"}, reader="none")
+    assert [Path(m.split(":")[0]).name for m in caplog.messages] == ["scan.jpg"]
+
+
+def test_a_damaged_index_is_built_again(tmp_path):
+    options = {"reader": "none", "cache_dir": tmp_path / "cache"}
+    library_of(tmp_path, {"en.md": ENGLISH}, **options)
+    next(tmp_path.glob("cache/models/*/offsets.npy")).unlink()
+    library = library_of(tmp_path, {}, **options)
+    assert "1931" in library.answer("When was the college founded?").sentence
+
+
 def test_without_a_readable_document_there_is_no_library(tmp_path):
     assert library_of(tmp_path, {"empty.md": ""}, reader="none") is None
 
@@ -127,7 +140,7 @@ def test_only_changed_files_are_read_again_wherever_the_bot_moves(tmp_path):
     options = {"reader": "none", "cache_dir": new / "cache"}
     before = shelves(new / "cache")
     library_of(new, HANDBOOK, **options)
-    assert len([path for path in (new / "cache/indexes").iterdir() if path.is_dir()]) == 1
+    assert len([path for path in (new / "cache/models").iterdir() if path.is_dir()]) == 1
 
     library = library_of(new, {"en.md": ENGLISH.replace("1931", "1877")}, **options)
     assert "1877" in library.answer("When was the college founded?").sentence

@@ -24,6 +24,11 @@ ENGLISH = (
     "The official office of the registrar files every certificate within five working days, "
     "and sends a copy to the student's home address by registered post. It is free."
 )
+IN_COLUMNS = (
+    "The college was founded by a shipbuilder and grew quickly after the war, when students came "
+    "from every part of the country to learn welding and pottery in its workshops by the harbour, "
+    "and many of them stayed on to teach those who came after them."
+)
 PAGE = f"""<meta charset="utf-8"><style>th, td {{ padding: 4px }}</style><h1>Guide</h1>
 <h2 dir="rtl">الرسوم الدراسية</h2><p dir="rtl">{ARABIC}</p>
 <table border="1" dir="rtl"><tr><th>المادة<th>مدة الإعارة<th>الغرامة
@@ -34,6 +39,8 @@ PAGE = f"""<meta charset="utf-8"><style>th, td {{ padding: 4px }}</style><h1>Gui
 <table border="1"><tr><th>Paper<th>Where<th>Fee
 <tr valign="top"><td>Transcript<td>Main hall,<br>second floor<td>€3
 <tr><td>Diploma<td>Gate<td>€9</table>
+<p>The deposit is 50<sup>1</sup> euros.</p><p dir="rtl">تبلغ الغرامة 70<sup>2</sup> دينارا.</p>
+<p>Notes follow.</p><div style="columns: 2; column-gap: 3em">{IN_COLUMNS}</div>
 """
 
 
@@ -65,9 +72,17 @@ def printed(request, tmp_path_factory):
     return read_document(folder / "guide.pdf")
 
 
-@pytest.mark.parametrize("paragraph", [ARABIC, UNDIRECTED, AMHARIC, ENGLISH], ids=range(4))
+@pytest.mark.parametrize(
+    "paragraph", [ARABIC, UNDIRECTED, AMHARIC, ENGLISH, IN_COLUMNS], ids=range(5)
+)
 def test_paragraphs_come_out_whole_and_in_reading_order(printed, paragraph):
     assert paragraph in [block.text for block in printed.blocks]
+
+
+def test_a_footnote_mark_is_no_digit_of_the_number_before_it(printed):
+    text = "".join(block.text for block in printed.blocks).replace(" ", "")
+    assert "50¹" in text
+    assert "70²" in text
 
 
 def test_table_rows_keep_their_column_names(printed):

@@ -1,5 +1,6 @@
 """One reader for each kind of file. They run in the process that builds the index."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -17,8 +18,14 @@ READERS = {
     ".pdf": "pdf:read_pdf",
     ".docx": "word:read_word",
 }
-# What pages and Markdown files bring along, and nobody expects to be read.
-ASSETS = {".css", ".gif", ".ico", ".jpeg", ".jpg", ".js", ".png", ".svg", ".webp", ".woff2"}
+_PAGES = {".md", ".markdown", ".html", ".htm", ".xhtml"}
+_ASSETS = {".css", ".gif", ".ico", ".jpeg", ".jpg", ".js", ".png", ".svg", ".webp", ".woff2"}
+
+
+def without_assets(files: Sequence[Path]) -> list[Path]:
+    """Pages bring along files that nobody expects to be read. Without one, a picture is a scan."""
+    has_pages = any(file.suffix.lower() in _PAGES for file in files)
+    return [file for file in files if not (has_pages and file.suffix.lower() in _ASSETS)]
 
 
 def read_document(file: Path) -> Document:

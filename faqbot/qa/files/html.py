@@ -1,5 +1,6 @@
 """HTML: the page's own text, without its menus and scripts."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +14,20 @@ from faqbot.qa.files.layout import (
     BULLET,
     MINOR_HEADING,
     could_be_heading,
+    raised,
     table_blocks,
     tidy,
     tidy_lines,
 )
+from faqbot.qa.passages import QUESTION_MARKS
 
 _HEADINGS = {f"h{n}": n for n in range(1, 7)} | {"summary": MINOR_HEADING, "dt": MINOR_HEADING}
 _UNREAD = (
     "//head | //script | //style | //template | //noscript | //nav | //svg | //select | //s"
-    " | //del | //*[@role='navigation'] | //footer[not(ancestor::main or ancestor::article)]"
+    " | //del | //strike | //*[@role='navigation']"
+    " | //footer[not(ancestor::main or ancestor::article)]"
 )
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SECTIONS = {"article", "aside", "details", "figure", "footer", "header", "main", "section"}
 _BLOCKS = defs.block_tags - {"ins"} | _SECTIONS | {*_HEADINGS, "body", "caption", "figcaption"}
 _WIDEST_SPAN = 50
@@ -42,6 +47,12 @@ def parse_html(text: str, file: Path) -> Document:
     title = tidy(root.findtext("head/title") or "")
     for element in root.xpath(_UNREAD):
         element.drop_tree()
+    for element in root.xpath("body//*[@hidden or @style]"):
+        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
+        if hidden and not _folds_out(element):
+            element.drop_tree()
+    for element in root.xpath("//sup//*|//sup"):
+        element.text = raised(element.text or "")
     page = _Page()
     page.walk(root, "paragraph", 0)
     page.flush("paragraph", 0)
@@ -109,6 +120,17 @@ class _Page:
         shown = tidy(element.text_content()) if address else ""
         if address.startswith(("https://", "http://")) and shown and shown not in address:
             self._text.append(f" ({address})")
+
+
+def _folds_out(element: Any) -> bool:
+    """Tabs and the answers of an FAQ page are hidden only until they are clicked."""
+    if element.xpath("@id | @role | @aria-labelledby"):
+        return True
+    opener = element.getprevious()
+    if opener is None:
+        return False
+    clickable = any(one.tag in (*_HEADINGS, "button") for one in (opener, *opener))
+    return clickable or tidy(opener.text_content()).endswith(QUESTION_MARKS)
 
 
 def _is_bold_line(element: Any) -> bool:

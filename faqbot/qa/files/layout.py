@@ -11,6 +11,7 @@ _ITEM = regex.compile(
 )
 _INVISIBLE = regex.compile(r"[\p{Cc}\u00ad\ufeff\u200e\u200f\u202a-\u202e--\s]", regex.V1)
 _ENDED = regex.compile(r"[\p{Sentence_Terminal}:፦][\"'”’»)\]]*$")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_HEADING_WORDS = 10
 _MOST_LABEL_CHARACTERS = 60
 
@@ -21,6 +22,11 @@ def tidy(text: str) -> str:
 
 def tidy_lines(text: str) -> str:
     return "\n".join(filter(None, map(tidy, text.splitlines())))
+
+
+def raised(text: str) -> str:
+    """A superscript, whose digits must not join the number before them."""
+    return text.translate(_RAISED)
 
 
 def ends_sentence(text: str) -> bool:

@@ -12,7 +12,7 @@ from faqbot.qa.files.html import parse_html
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)
 # People type these, though Markdown does not know them: "#Heading" and "• item".
-_TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\W\d])", re.MULTILINE)
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?:\u00a0|(?=[^\W\d]))", re.MULTILINE)
 _TYPED_BULLET = re.compile(r"^( *)[•●▪][ \t]*", re.MULTILINE)
 # A question on a line of its own heads the answer on the next.
 _QUESTION_LINE = re.compile(r"^([^\s|#>-][^\n|]{0,200}[?؟፧][*_]*)[ \t]*\n(?=[^\s=-])", re.MULTILINE)

@@ -24,6 +24,7 @@ from faqbot.qa.files.pdf_glyphs import Run, page_runs
 MOST_PAGES = 5000
 _LARGER = 1.12
 _TALLEST_ROW = 10  # in font sizes; a longer way up leads to the page's next column
+_LONGEST_FIRST_CELL = 80
 _MARGIN = 0.12  # of the page's height
 _PAGE_NUMBER = re.compile(r"\W*(\w+ )?#( ?(/|\w+) ?#)?\W*")
 
@@ -136,11 +137,11 @@ def _overlap(one: Run, other: Run) -> bool:
 def _page_blocks(runs: list[Run], style: _Style, page: int) -> Iterator[Block]:
     for tabular, group in groupby(_rows(runs), key=lambda row: len(row) > 1):
         rows = list(group)
-        if tabular:
+        if tabular and not _is_text_in_columns(rows):
             for table in _tables(rows):
                 yield from table_blocks(_in_columns(table), _is_bold(table[0]), page)
             continue
-        for lines in _paragraphs([run for row in rows for run in row[0]], style):
+        for lines in _paragraphs([run for row in rows for cell in row for run in cell], style):
             text = _joined(lines)
             if (level := style.heading_level(lines[0], text)) is not None:
                 yield Block("heading", text, level, page)
@@ -148,6 +149,12 @@ def _page_blocks(runs: list[Run], style: _Style, page: int) -> Iterator[Block]:
                 yield Block("item", item, page=page)
             else:
                 yield Block("paragraph", text, page=page)
+
+
+def _is_text_in_columns(rows: list[Row]) -> bool:
+    """A few lines in columns, as on a last page, stand like one tall row."""
+    first = rows[0][0]
+    return len(rows) == 1 and len(first) > 1 and len(_joined(first)) > _LONGEST_FIRST_CELL
 
 
 def _is_bold(row: Row) -> bool:

@@ -16,16 +16,17 @@ from typing import Any, NamedTuple
 import regex
 from pypdfium2 import raw
 
-from faqbot.qa.files.layout import tidy
+from faqbot.qa.files.layout import raised, tidy
 
 # In font sizes.
 _CELL_GAP, _WORD_GAP, _LEAST_WORD_GAP, _SAME_LINE = 1.3, 0.2, 0.14, 0.55
+_LEAST_RISE = 0.2
 _BROKEN_WORD = "\x02"  # PDFium's sign for a hyphen that ends a line
 _RIGHT_TO_LEFT = r"[\p{Bidi_Class=AL}\p{Bidi_Class=R}]"
 _LEFT_TO_RIGHT = r"\p{Bidi_Class=L}"
 _RTL_LETTER, _LTR_LETTER = regex.compile(_RIGHT_TO_LEFT), regex.compile(_LEFT_TO_RIGHT)
 _LTR_RUN = regex.compile(
-    rf"{_LEFT_TO_RIGHT}(?:[^{_RIGHT_TO_LEFT}،؛؟]*[{_LEFT_TO_RIGHT}0-9])?|\d+(?:[.,:/٫٬]\d+)*",
+    rf"{_LEFT_TO_RIGHT}(?:[^{_RIGHT_TO_LEFT}،؛؟]*[{_LEFT_TO_RIGHT}0-9])?|\d+(?:[.,:/٫٬]\d+)*[⁰¹²³⁴-⁹]*",
     regex.V1,
 )
 _RTL_RUN = regex.compile(rf"{_RIGHT_TO_LEFT}(?:[^{_LEFT_TO_RIGHT}]*{_RIGHT_TO_LEFT})?")
@@ -124,6 +125,7 @@ def _runs(
     if has_rtl:
         ink.sort(key=lambda glyph: glyph.left + glyph.right)
         _order_ligatures(ink)
+    _raise_superscripts(ink, size, text_page.raw)
     groups = [([ink[0]], [ink[0].text])]
     before = ink[0]
     for glyph in ink[1:]:
@@ -156,6 +158,20 @@ def _runs(
             )
         )
     return [run for run in runs if run.text]
+
+
+def _raise_superscripts(ink: list[_Glyph], size: float, handle: Any) -> None:
+    """They are smaller and higher than the glyph that they follow closely."""
+    base = ink[0]
+    for n, (before, glyph) in enumerate(pairwise(list(ink)), start=1):
+        if (
+            glyph.baseline - base.baseline > _LEAST_RISE * size
+            and abs(glyph.left - before.right) < _WORD_GAP * size
+            and _size(handle, glyph.number) < _size(handle, base.number)
+        ):
+            ink[n] = glyph._replace(text=raised(glyph.text))
+        else:
+            base = glyph
 
 
 def _order_ligatures(ink: list[_Glyph]) -> None:

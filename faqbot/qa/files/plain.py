@@ -51,7 +51,9 @@ def _heads(line: str, below: str) -> bool:
     item = as_item(line)
     if not could_be_heading(line) or ": " in line or (item and not item[0].isdigit()):
         return False
-    return not below or (not item and (ends_sentence(below) or bool(as_item(below))))
+    return not below or (
+        not item and (ends_sentence(below) or ": " in below or bool(as_item(below)))
+    )
 
 
 def _unwrapped(lines: list[str]) -> Iterator[str]:

@@ -20,6 +20,7 @@ from faqbot.qa.files.layout import (
     MINOR_HEADING,
     as_item,
     could_be_heading,
+    raised,
     table_blocks,
     tidy,
     tidy_lines,
@@ -28,8 +29,12 @@ from faqbot.qa.files.layout import (
 _HEADING_STYLE = re.compile(r"heading (\d)", re.IGNORECASE)
 _BODY_OUTLINE_LEVEL = 9
 _DEEPEST_STYLE = 20
-# Every run, in links, fields and tracked insertions too, but not in what was deleted or moved.
-_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+_ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
+# Every run, in links, fields and tracked insertions too, unless deleted, moved, hidden or struck.
+_RUNS = (
+    ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+    f"[not(w:rPr/*[self::w:vanish or self::w:strike or self::w:dstrike]{_ON})]"
+)
 
 
 def read_word(file: Path) -> Document:
@@ -57,7 +62,7 @@ class _Body:
 
     def _paragraph(self, element: Any) -> Iterator[Block]:
         runs = [run for run in element.xpath(_RUNS) if run.text]
-        text = tidy_lines("".join(run.text for run in runs))
+        text = tidy_lines("".join(map(_text, runs)))
         styles = self._styles_of(element)
         if not text or any(_name(style).startswith(("toc ", "contents ")) for style in styles):
             return
@@ -116,7 +121,9 @@ def _first(elements: list[Any], path: str) -> str | None:
     return next((value for element in elements for value in element.xpath(path)), None)
 
 
+def _text(run: Any) -> str:
+    return raised(run.text) if run.rPr is not None and run.rPr.superscript else run.text
+
+
 def _is_bold(run: Any) -> bool:
-    return bool(
-        run.xpath("w:rPr/w:b[not(@w:val='0' or @w:val='false')] | w:rPr/w:rStyle[@w:val='Strong']")
-    )
+    return bool(run.xpath(f"w:rPr/w:b{_ON} | w:rPr/w:rStyle[@w:val='Strong']"))
