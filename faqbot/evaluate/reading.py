@@ -20,12 +20,12 @@ _RECALLED = 3
 
 
 def evaluate_reading(
-    files: Sequence[Path], settings: Settings, readers: Sequence[str]
+    files: Sequence[Path], settings: Settings, readers: Sequence[str], bot: Path = Path()
 ) -> list[dict[str, Any]]:
     """One row for each file and reader. Figures are percentages, but for the two means."""
     sets = [(file, read_squad(file)) for file in files]
     loaded = {
-        name: load_reader(settings.model_copy(update={"reader": name}))
+        name: load_reader(settings.model_copy(update={"reader": name}), bot)
         for name in readers or [settings.reader]
     }
     offline = all(isinstance(reader, KeywordReader) for reader in loaded.values())

@@ -59,7 +59,7 @@ class HeadReader:
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             message = f"is not a usable reader ({error}). Make it again with `faqbot train-reader`."
             raise FaqbotError(message, folder) from None
-        self._encoder = load_encoder(name, settings.cache_dir)
+        self._encoder = _encoder_of(name, manifest["checkpoint"], settings)
         self.embedder: Encoder | None = self._encoder
         if self._encoder.checkpoint != manifest["checkpoint"]:
             raise FaqbotError(
@@ -74,6 +74,15 @@ class HeadReader:
         clues = np.hstack([sheet.clues, best_cosines(sheet, states)])
         logits = self._session.run(None, {"states": side_by_side(states), "clues": clues})[0]
         return decode(logits, sheet, match.passage, match.other_rows)
+
+
+def _encoder_of(name: str, checkpoint: str, settings: Settings) -> Encoder:
+    """A folder's path changes when the bot moves, so the bot's own is known by its weights."""
+    if Path(settings.encoder).expanduser().is_dir():
+        own = load_encoder(settings.encoder, settings.cache_dir)
+        if own.checkpoint == checkpoint:
+            return own
+    return load_encoder(name, settings.cache_dir)
 
 
 class CheckpointReader:

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 import torch
 
+from faqbot.encoder import load_encoder
 from faqbot.encoder.session import open_session
 from faqbot.errors import FaqbotError
 from faqbot.evaluate.reading import evaluate_reading
-from faqbot.qa.readers import SHIPPED
+from faqbot.qa.readers import SHIPPED, load_reader
 from faqbot.qa.squad import read_squad
 from faqbot.qa.training.corpus import read_corpus
 from faqbot.qa.training.network import Network, export
@@ -66,6 +67,23 @@ def test_a_head_never_runs_on_other_weights(tmp_path):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"checkpoint": "other"}))
     with pytest.raises(FaqbotError, match="trained on other weights"):
         library_of(tmp_path, {"en.md": ENGLISH}, reader="reader")
+
+
+def test_a_head_finds_its_encoder_after_the_bot_has_moved(tmp_path):
+    save_checkpoint("bert", tmp_path / "encoder", answers=False)
+    own = load_encoder(str(tmp_path / "encoder"), tmp_path)
+    manifest = shutil.copytree(SHIPPED, tmp_path / "reader") / "head.json"
+    trained = {"encoder": str(tmp_path / "gone"), "checkpoint": own.checkpoint}
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | trained))
+    (tmp_path / "faqbot.toml").write_text('encoder = "encoder"\nreader = "reader"')
+    assert load_reader(load_settings(tmp_path, cache_dir=tmp_path), tmp_path).embedder is own
+
+
+def test_a_reader_to_evaluate_is_looked_for_in_the_bots_folder(tmp_path):
+    shutil.copytree(SHIPPED, tmp_path / "models" / "reader")
+    squad = write_squad(tmp_path / "towns.json", count=2)
+    [row] = evaluate_reading([squad], load_settings(tmp_path), ["models/reader"], tmp_path)
+    assert row["reader_f1"] == 100
 
 
 def test_the_exported_head_agrees_with_torch():
