@@ -33,7 +33,7 @@ def test_the_readme_examples_run(cli, tmp_path):
 
 
 def test_the_python_examples_run():
-    assert "Traceback" not in run_python(ROOT / "docs/python.md", ROOT)
+    assert run_python(ROOT / "docs/python.md", ROOT).startswith("intent housing")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -33,6 +33,7 @@ def train(
     """Train now, rather than at the first question."""
     from faqbot import Bot
     from faqbot.parts import save_models
+    from faqbot.settings import load_settings
 
     if save:
         for folder in save_models(bot, backend=backend):
@@ -41,8 +42,10 @@ def train(
     intents, documents = loaded.content.intents, loaded.content.documents
     print(
         f"Ready ({loaded.settings.backend}). Intents: {len({i.tag for i in intents})}, "
-        f"patterns: {sum(len(i.patterns) for i in intents)}, documents: {len(documents)}."
+        f"patterns: {sum(len(i.patterns) for i in intents)}, files in documents/: {len(documents)}."
     )
+    if backend and loaded.settings.backend != load_settings(bot).backend:
+        print(f'To serve with it, put backend = "{loaded.settings.backend}" in faqbot.toml.')
 
 
 @commands.command()

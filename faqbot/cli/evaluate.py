@@ -108,7 +108,7 @@ def _reading(
     from faqbot.evaluate.tables import reading_scores
     from faqbot.settings import load_settings
 
-    rows = evaluate_reading(files, load_settings(bot), readers)
+    rows = evaluate_reading(files, load_settings(bot), readers, bot)
     if as_json:
         print(json.dumps({"results": rows}, ensure_ascii=False))
     else:

@@ -15,7 +15,10 @@ class TunedEncoder(Encoder):
         super().__init__(base.folder)
         self._base = base
         graphs = [(layers / f"{layer}.onnx").read_bytes() for layer in range(self.depth + 1)]
-        self._sessions = [open_session(graph) for graph in graphs]
+        try:
+            self._sessions = [open_session(graph) for graph in graphs]
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise ValueError(f"{layers} holds a damaged graph") from error
 
     def tokenize(self, text: str) -> Tokens:
         return self._base.tokenize(text)

@@ -96,6 +96,9 @@ def test_a_saved_model_serves_without_pytorch_and_refuses_other_intents(
         assert server.ready().chat(text="my book is very overdue")["tag"] == "fines"
     finally:
         server.kill()
+    (folder / "models/transformer/1.onnx").write_bytes(b"cut short")
+    with pytest.raises(FaqbotError, match="damaged"):
+        Bot.load(folder)
     make_bot(LIBRARY[:2])
     with pytest.raises(FaqbotError, match="no longer matches"):
         Bot.load(folder)
