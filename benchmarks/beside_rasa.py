@@ -18,8 +18,6 @@ import yaml
 
 from benchmarks import load
 from faqbot.content import load_content
-from faqbot.encoder import load_encoder
-from faqbot.settings import Settings
 
 WARM_UP, ONE_BY_ONE, TOGETHER, CLIENTS = 50, 400, 2000, 8
 STARTS = 3
@@ -31,12 +29,10 @@ class Faqbot:
         self.environment, self._command = environment, environment / "bin/faqbot"
         (folder / "intents").mkdir()
         shutil.copy(bot, folder / "intents")
-        # The encoder is part of the installation. No model or vector of this bot is in the cache.
-        settings = Settings()
-        load_encoder(settings.encoder, settings.cache_dir)
-        (folder / "cache").mkdir()
-        (folder / "cache/encoders").symlink_to(settings.cache_dir / "encoders")
-        own = {"FAQBOT_CACHE_DIR": str(folder / "cache"), "FAQBOT_RATE_LIMIT": "0"}
+        own = {
+            "FAQBOT_CACHE_DIR": str(load.cache_with_the_encoder(folder)),
+            "FAQBOT_RATE_LIMIT": "0",
+        }
         self.options = {"cwd": folder, "env": os.environ | own}
         self.train = [self._command, "train"]
 

@@ -13,9 +13,20 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
+from faqbot.encoder import load_encoder
+from faqbot.settings import Settings
 from faqbot.text.noise import KINDS, add_noise
 
 PATIENCE = 600
+
+
+def cache_with_the_encoder(folder):
+    """As after the first use: the encoder is built, but no model or vector of any bot is there."""
+    settings, cache = Settings(), folder / "cache"
+    load_encoder(settings.encoder, settings.cache_dir)
+    cache.mkdir()
+    (cache / "encoders").symlink_to(settings.cache_dir / "encoders")
+    return cache
 
 
 def free_port():
