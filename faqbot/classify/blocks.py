@@ -1,7 +1,7 @@
 """Cuts training into blocks of bounded size, so that its cost grows linearly with the bot.
 
 An intent is told apart mostly from what resembles it. So a block learns a group of similar intents
-from their own examples and the nearest others. A bot of a few thousand patterns is one block.
+from their own examples and a sample of the rest. A bot of a few thousand patterns is one block.
 """
 
 from collections import defaultdict
@@ -13,11 +13,11 @@ import numpy as np
 from faqbot.classify.examples import Examples
 from faqbot.classify.likeness import unit
 
-MOST_ROWS = 4000
-_MOST_OWN_ROWS = 2000
+MOST_ROWS = 7000
+_MOST_OWN_ROWS = 3000
 _MOST_ROWS_OF_A_PIECE = 500
 _RIVALS_OF_FOLLOW_UPS = 300
-_SHARE_OF_FAR_RIVALS = 0.15
+_SHARE_OF_FAR_RIVALS = 0.7
 
 _Piece = tuple[int, np.ndarray]  # a label and some of its examples
 
