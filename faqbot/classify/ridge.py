@@ -18,6 +18,7 @@ from faqbot.encoder import Encoder
 from faqbot.settings import Settings
 
 _RIDGE = 0.1
+_RIDGE_OF_MANY, _MANY = 0.03, 3000  # many examples bear a closer fit
 _ROWS_TO_CHOOSE_A_MIX = 1600
 _PATTERNS_TO_CHOOSE_A_MIX = 200
 _USUAL_MIX = 2
@@ -37,7 +38,7 @@ class Fitted:
 class _Regression:
     def __init__(self, likeness: np.ndarray, targets: np.ndarray):
         """Overwrites `likeness`."""
-        likeness.flat[:: len(likeness) + 1] += _RIDGE
+        likeness.flat[:: len(likeness) + 1] += _RIDGE_OF_MANY if len(likeness) > _MANY else _RIDGE
         factor, _ = lapack.spotrf(likeness.T, overwrite_a=True)
         triangle, _ = lapack.spotri(factor, overwrite_c=True)
         self._inverse = triangle + triangle.T
