@@ -1,23 +1,15 @@
-"""Files to bytes, and bytes to text."""
+"""Files to bytes, and bytes to text.
 
+Only Unicode is read. A file does not say which older code page it is in, and no guess is safe: the
+byte for Italian "è" is also the one for Czech "č".
+"""
+
+from json import detect_encoding
 from pathlib import Path
-
-from charset_normalizer import CharsetMatch, from_bytes
 
 from faqbot.errors import FaqbotError
 
 MAX_FILE_MB = 50
-# Unicode and Excel's code pages, each with a handicap. A short file fits many code pages equally
-# well: given a free choice, Italian passes for Polish and "€5" for Serbian.
-_HANDICAPS = {
-    "utf_8": -100,
-    "utf_16": -100,
-    "cp1252": 0,
-    "cp1256": 0.0005,
-    "cp1251": 0.25,
-    "cp1253": 0.26,
-    "cp932": 0.27,
-}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -29,17 +21,23 @@ def read_bytes(path: Path) -> bytes:
         raise FaqbotError(f"cannot be read ({error.strerror}). Check the path.", path) from None
 
 
-def decode(data: bytes, file: Path) -> CharsetMatch:
-    """`str()` of the result is the text, without its byte-order mark."""
-    matches = from_bytes(
-        data, cp_isolation=[*_HANDICAPS], threshold=10, chunk_size=4096, preemptive_behaviour=False
-    )
-    if not matches:
-        raise FaqbotError(
-            'is not text in a known encoding. Save it as UTF-8 (in Excel: "CSV UTF-8").', file
+def decode(data: bytes, file: Path) -> str:
+    """UTF-8 or UTF-16, without the byte-order mark."""
+    try:
+        return data.decode(detect_encoding(data))
+    except UnicodeDecodeError as error:
+        readable = error.object[: error.start].decode(error.encoding)
+        message = (
+            "is not in the UTF-8 encoding, so its letters could be misread. In Excel, save it as "
+            '"CSV UTF-8" or xlsx; in Notepad or Word, use Save As and choose the encoding UTF-8.'
         )
-    return min(matches, key=lambda m: m.chaos + min(_HANDICAPS[e] for e in m.could_be_from_charset))
+        raise FaqbotError(message, file, readable.count("\n") + 1) from None
+
+
+def encode_like(text: str, earlier: bytes) -> bytes:
+    """`text` in the encoding of the file that it replaces."""
+    return text.encode(detect_encoding(earlier))
 
 
 def read_text(path: Path) -> str:
-    return str(decode(read_bytes(path), path))
+    return decode(read_bytes(path), path)

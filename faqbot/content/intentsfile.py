@@ -1,11 +1,10 @@
 """One JSON intents file, and what it becomes when an intent is changed, added or removed."""
 
-import codecs
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from faqbot.content.decoding import decode
+from faqbot.content.decoding import decode, encode_like
 from faqbot.content.entries import Entry
 from faqbot.content.jsonedit import Item, Rewriter, parent_of
 from faqbot.content.jsonfile import parts_of, read_json
@@ -13,13 +12,6 @@ from faqbot.content.jsontree import Node, Tree
 from faqbot.content.keys import BUTTON_SPELLINGS, fold
 from faqbot.content.markup import one_line
 from faqbot.content.texts import NAMES
-from faqbot.errors import FaqbotError
-
-_MARKS = {
-    codecs.BOM_UTF8: "utf_8",
-    codecs.BOM_UTF16_LE: "utf_16_le",
-    codecs.BOM_UTF16_BE: "utf_16_be",
-}
 
 
 class IntentsFile:
@@ -27,12 +19,9 @@ class IntentsFile:
 
     def __init__(self, file: Path, data: bytes):
         self.file, self.data = file, data
-        match = decode(data, file)
-        self._mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        self._encoding = _MARKS.get(self._mark, match.encoding)
-        self.tree = Tree(str(match), file)
+        self.tree = Tree(decode(data, file), file)
         self.source = read_json(self.tree)
-        self._edit = Rewriter(self.tree, self._encoding)
+        self._edit = Rewriter(self.tree)
 
     def with_changes(self, entry: Entry, changes: Mapping[str, Any]) -> bytes:
         """A value of None removes its key."""
@@ -107,11 +96,7 @@ class IntentsFile:
         return f"{self._edit.dump(name)}: {self._edit.dump(value)}"
 
     def _encoded(self, text: str) -> bytes:
-        data = self._mark + text.encode(self._encoding)
-        if str(decode(data, self.file)) != text:
-            message = "its encoding would be mistaken after this change. Save it as UTF-8 first."
-            raise FaqbotError(message, self.file)
-        return data
+        return encode_like(text, self.data)
 
 
 def _text_nodes(node: Node, within_texts: bool = False) -> Iterator[Node]:

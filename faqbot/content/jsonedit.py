@@ -23,10 +23,10 @@ class Item:
 
 
 class Rewriter:
-    def __init__(self, tree: Tree, encoding: str):
+    def __init__(self, tree: Tree):
         self.tree, self.text = tree, tree.text
         escapes = self.text.isascii() and "\\u" in self.text
-        self._encoding = "ascii" if escapes else encoding
+        self._encoding = "ascii" if escapes else "utf-8"
 
     def spliced(self, node: Node, text: str) -> str:
         """The whole text, with `text` for `node` and its key."""
@@ -42,7 +42,7 @@ class Rewriter:
         text = json.dumps(value, ensure_ascii=False)
         try:
             text.encode(self._encoding)
-        except UnicodeEncodeError:
+        except UnicodeEncodeError:  # in UTF-8, half of a surrogate pair
             return json.dumps(value)
         return text
 

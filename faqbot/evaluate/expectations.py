@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from faqbot.content.decoding import decode, read_text
+from faqbot.content.decoding import decode, encode_like, read_text
 from faqbot.content.markup import one_line, pattern_text
 from faqbot.content.masking import mask
 from faqbot.content.revisions import Change, Revision, apply, current
@@ -92,7 +92,7 @@ def add_expectation(bot: Path, question: str, tag: str | None) -> Change:
     if not question:
         raise FaqbotError("an expectation needs a question. Write one.", file)
     before = current(file)
-    text = str(decode(before, file)) if before else _HEADING
+    text = decode(before, file) if before else _HEADING
     lines = text.splitlines()
     escape = "\\" if question.startswith(("#", "\\")) or _THEN.match(question) else ""
     written = f"{escape}{question} => {one_line(tag or NO_ANSWER)}"
@@ -107,7 +107,7 @@ def add_expectation(bot: Path, question: str, tag: str | None) -> Change:
 def retag_expectations(bot: Path, old: str, new: str) -> Change:
     file = expectations_file(bot)
     before = current(file)
-    text = str(decode(before, file)) if before else ""
+    text = decode(before, file) if before else ""
     lines = text.splitlines()
     stale = [found.line - 1 for found in _parse(text, file) if found.expected == old]
     for at in stale:
@@ -117,7 +117,8 @@ def retag_expectations(bot: Path, old: str, new: str) -> Change:
 
 def _rewritten(file: Path, before: bytes | None, text: str, lines: list[str]) -> Change:
     ending = "\r\n" if "\r\n" in text else "\n"
-    return apply([Revision(file, before, "".join(line + ending for line in lines).encode())])
+    after = encode_like("".join(line + ending for line in lines), before or b"")
+    return apply([Revision(file, before, after)])
 
 
 def _split(line: str) -> tuple[str, str]:

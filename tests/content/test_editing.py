@@ -39,7 +39,7 @@ def change(editor, file, index, **fields):
     return editor.change(file, editor.read(file).version, index, fields)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_save_changes_nothing_else(tmp_path, encoding, ending):
     editor, file = start(tmp_path, HANDMADE.replace("\n", ending).encode(encoding))

@@ -263,21 +263,27 @@ def test_a_folder_is_read_recursively_without_hidden_files(tmp_path):
     [
         ("Perché?,È così", "cp1252"),
         ("What’s the fee?,€5 – “cash”", "cp1252"),
-        ("Öffnungszeiten?,Wir schließen um fünf", "cp1252"),
+        ("Kdy máte otevřeno?,Ve čtvrtek", "cp1250"),
+        ("Kaçta açılıyor?,Sabah beşte", "cp1254"),
         ("مرحبا,أهلا", "cp1256"),
-        ("Когда вы открыты?,С девяти часов утра", "cp1251"),
-        ("ሰላም,é", "utf-16"),
-        ("é", "utf-8-sig"),
+        ("Когда вы открыты?,С девяти", "cp1251"),
+        ("何時ですか,九時です", "cp932"),
     ],
 )
-def test_tiny_files_are_decoded(tmp_path, text, encoding):
-    text = f"question,answer\n{text}\n"
-    assert read_text(write(tmp_path, "a.csv", text.encode(encoding))) == text
+def test_a_code_page_is_refused_with_its_line_and_remedy(tmp_path, text, encoding):
+    with pytest.raises(FaqbotError, match=r"a\.csv, line 2: .*CSV UTF-8"):
+        load(tmp_path, f"question,answer\r\n{text}\r\n".encode(encoding), "a.csv")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_cut_within_a_letter_is_refused_at_its_line(tmp_path, encoding):
+    with pytest.raises(FaqbotError, match="line 3"):
+        read_text(write(tmp_path, "a.txt", "ሊ\nሊ\nሊ".encode(encoding)[:-1]))
 
 
 @given(
-    st.text(st.characters(codec="utf-8", exclude_characters="\ufeff")),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")),
+    st.sampled_from(["utf-8", "utf-16-le", "utf-16-be"]),
 )
 def test_unicode_is_never_mistaken(text, encoding):
-    assert str(decode(text.encode(encoding), None)) == text
+    assert decode(f"\ufeff{text}".encode(encoding), None) == decode(text.encode(), None) == text

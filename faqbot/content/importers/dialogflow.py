@@ -136,7 +136,7 @@ def _of_agent(files: list[Path]) -> list[Path]:
 
 def _parsed(file: Path, data: bytes, source: Source) -> Any:
     try:
-        tree = Tree(str(decode(data, file)), file)
+        tree = Tree(decode(data, file), file)
     except FaqbotError as error:
         message = f"left out, because {error.message}"
         source.findings.append(Finding("not-carried", message, file, error.line))

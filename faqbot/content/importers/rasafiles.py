@@ -58,12 +58,11 @@ def read_project(path: Path) -> Project:
 
 def _data(file: Path) -> dict[str, Any]:
     suffix = file.suffix.lower()
-    if suffix not in SUFFIXES:
+    if suffix not in SUFFIXES or file.stem.lower() == "readme":
         return {}
     written = re.sub(r"\r\n?", "\n", read_text(file))
     if suffix == ".md":
-        is_data = file.stem.lower() != "readme" and _MARKDOWN_KEY.search(written)
-        return _markdown(written) if is_data else {}
+        return _markdown(written) if _MARKDOWN_KEY.search(written) else {}
     if not _YAML_KEY.search(written):
         return {}
     try:
