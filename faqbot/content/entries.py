@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from faqbot.cache import digest
-from faqbot.content.jsontree import Node
+from faqbot.content.json_tree import Node
 from faqbot.content.languages import language_code
 from faqbot.content.markup import plain_text
 from faqbot.content.model import Finding

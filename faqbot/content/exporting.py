@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from faqbot.content.from_sheet import CLEAR, TEXT_PREFIX
 from faqbot.content.model import Content, Intent
 from faqbot.content.revisions import Revision, apply, current
-from faqbot.content.sheetfile import CLEAR, TEXT_PREFIX
 from faqbot.content.sheets import defuse
 from faqbot.content.writing import as_written, fields_of, needed_fields
 from faqbot.errors import FaqbotError

@@ -7,12 +7,12 @@ from faqbot.content.decoding import read_text
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import Fields
 from faqbot.content.files import files_under, intent_files, is_json
-from faqbot.content.jsonfile import SHAPE, read_json
-from faqbot.content.jsontree import Tree
+from faqbot.content.from_json import SHAPE, read_json
+from faqbot.content.from_sheet import read_sheet
+from faqbot.content.json_tree import Tree
 from faqbot.content.languages import with_languages
 from faqbot.content.linking import link
 from faqbot.content.model import Content, Finding, Intent
-from faqbot.content.sheetfile import read_sheet
 from faqbot.errors import FaqbotError
 
 

@@ -21,7 +21,7 @@ from faqbot.content.importers.shapes import (
     text,
     texts,
 )
-from faqbot.content.jsontree import Tree
+from faqbot.content.json_tree import Tree
 from faqbot.content.model import Finding
 from faqbot.errors import FaqbotError
 

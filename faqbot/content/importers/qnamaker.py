@@ -11,8 +11,8 @@ from faqbot.content.decoding import read_text
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import flag
 from faqbot.content.files import SHEET_SUFFIXES
+from faqbot.content.from_sheet import COLUMNS
 from faqbot.content.importers.shapes import objects, text
-from faqbot.content.sheetfile import COLUMNS
 from faqbot.content.sheets import Row, read_rows
 from faqbot.errors import FaqbotError
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from faqbot.content.jsontree import Node, Tree
+from faqbot.content.json_tree import Node, Tree
 
 # What is left of a value's line, if that is only a comment or blank.
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n]*|/\*(?:(?!\*/)[^\r\n])*\*/[ \t]*)?(?=[\r\n])")

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from faqbot.content.decoding import decode, encode_like
+from faqbot.content.editing.rewriter import Item, Rewriter, parent_of
 from faqbot.content.entries import Entry
-from faqbot.content.jsonedit import Item, Rewriter, parent_of
-from faqbot.content.jsonfile import parts_of, read_json
-from faqbot.content.jsontree import Node, Tree
+from faqbot.content.from_json import parts_of, read_json
+from faqbot.content.json_tree import Node, Tree
 from faqbot.content.keys import BUTTON_SPELLINGS, fold
 from faqbot.content.markup import one_line
 from faqbot.content.texts import NAMES

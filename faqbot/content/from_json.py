@@ -1,7 +1,7 @@
 """Finds the intents in a JSON file, whatever its shape."""
 
 from faqbot.content.entries import Entry, Source
-from faqbot.content.jsontree import Node, Tree
+from faqbot.content.json_tree import Node, Tree
 from faqbot.content.keys import INTENT_KEYS, INTENT_SPELLINGS, fold, is_remark
 from faqbot.content.languages import language_code
 from faqbot.content.texts import NAMES

@@ -7,23 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from faqbot.content.decoding import read_bytes
+from faqbot.content.editing.intents_file import IntentsFile
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import Fields
 from faqbot.content.files import intent_files, is_json
-from faqbot.content.intentsfile import IntentsFile
+from faqbot.content.from_sheet import read_sheet
 from faqbot.content.linking import link
 from faqbot.content.loading import interpret
 from faqbot.content.markup import one_line, pattern_text
 from faqbot.content.masking import mask
 from faqbot.content.model import Button, Intent
-from faqbot.content.revisions import (
-    Change,
-    ChangedMeanwhile,
-    Revision,
-    apply,
-    version_of,
-)
-from faqbot.content.sheetfile import read_sheet
+from faqbot.content.revisions import Change, ChangedMeanwhile, Revision, apply, version_of
 from faqbot.content.writing import fields_of, json_bytes, needed_fields
 from faqbot.errors import FaqbotError, suggestion
 

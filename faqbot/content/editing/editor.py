@@ -6,31 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from faqbot.content.decoding import read_bytes
-from faqbot.content.files import files_under, intent_files, is_json
-from faqbot.content.languages import UNKNOWN
-from faqbot.content.linking import link
-from faqbot.content.loading import assemble
-from faqbot.content.markup import one_line
-from faqbot.content.revisions import (
-    Change,
-    ChangedMeanwhile,
-    Revision,
-    apply,
-    undo,
-)
-from faqbot.content.sheetfile import read_sheet
-from faqbot.content.snapshot import (
-    Editable,
+from faqbot.content.editing.snapshot import (
     EditableFile,
     Snapshot,
     cannot_edit,
     identity,
     new_patterns,
 )
+from faqbot.content.files import files_under, intent_files, is_json
+from faqbot.content.from_sheet import read_sheet
+from faqbot.content.languages import UNKNOWN
+from faqbot.content.linking import link
+from faqbot.content.loading import assemble
+from faqbot.content.markup import one_line
+from faqbot.content.revisions import Change, Revision, apply
 from faqbot.content.writing import intents_json
 from faqbot.errors import FaqbotError, suggestion
-
-__all__ = ["Change", "ChangedMeanwhile", "Editable", "EditableFile", "Editor", "undo"]
 
 
 class Editor:

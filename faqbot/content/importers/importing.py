@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from faqbot.content.editing.snapshot import Name, Snapshot, name_of
 from faqbot.content.entries import Source
 from faqbot.content.files import intent_files
 from faqbot.content.importers import dialogflow, qnamaker, rasa
@@ -12,7 +13,6 @@ from faqbot.content.linking import about, link
 from faqbot.content.loading import in_file_order, interpret, read_source
 from faqbot.content.model import Finding, Intent
 from faqbot.content.revisions import Revision, apply, current
-from faqbot.content.snapshot import Name, Snapshot, name_of
 from faqbot.content.writing import intents_json
 from faqbot.errors import FaqbotError
 
