@@ -1,16 +1,17 @@
 """Turns a checkpoint into the files that `Encoder` runs. Runs in a child process."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from google.protobuf.message import DecodeError
 from safetensors import SafetensorError
 
-from faqbot.encoder.checkpoint import Checkpoint, fetch, read_checkpoint
+from faqbot.encoder.checkpoint import PIECES_FILE, Checkpoint, fetch, read_checkpoint
 from faqbot.encoder.graph import FLOAT, INTEGER, Graph, quantise
-from faqbot.encoder.tokenizer import PIECES_FILE, TOKENIZER_FILE
+from faqbot.encoder.tokenizer import TOKENIZER_FILE
+from faqbot.encoder.unigram import save_unigram
 from faqbot.errors import FaqbotError
 
 _ACTIVATIONS = {
@@ -25,7 +26,7 @@ def build(name: str, target: Path) -> None:
     source = fetch(name)
     try:
         _write(read_checkpoint(source), target)
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+    except (OSError, ValueError, KeyError, DecodeError, SafetensorError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise FaqbotError(
             f"cannot be made into an encoder ({cause}). A checkpoint needs config.json, "
@@ -67,9 +68,10 @@ def _positions(checkpoint: Checkpoint) -> np.ndarray:
 
 
 def _add_and_norm(graph: Graph, checkpoint: Checkpoint, name: str, *summands: str) -> str:
+    # The fused SkipLayerNormalization would make a whole layer a third slower.
     return graph.add(
-        "SkipLayerNormalization",
-        *summands,
+        "LayerNormalization",
+        graph.add("Add", *summands),
         *_parameters(checkpoint, f"{name}.LayerNorm"),
         epsilon=checkpoint.config.get("layer_norm_eps", 1e-12),
     )
@@ -115,8 +117,7 @@ def _block(checkpoint: Checkpoint, layer: int) -> bytes:
 
 def _write_tokenizer(source: Path, target: Path) -> dict[str, Any]:
     """Saves the tokenizer, and says which special tokens go before, between and after texts."""
-    if (source / PIECES_FILE).is_file():
-        shutil.copyfile(source / PIECES_FILE, target / PIECES_FILE)
+    if (source / PIECES_FILE).is_file() and save_unigram(source / PIECES_FILE, target):
         return {"template": [[0], [2, 2], [2]], "second_type": 0}
     tokenizer = _read_tokenizer(source)
     tokenizer.no_padding()

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from faqbot.encoder.tokenizer import PIECES_FILE, TOKENIZER_FILE
+from faqbot.encoder.tokenizer import TOKENIZER_FILE
 from faqbot.errors import FaqbotError, require_extra
 
 FAMILIES = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
+PIECES_FILE = "sentencepiece.bpe.model"
 _SAFE_WEIGHTS, _TORCH_WEIGHTS = "model.safetensors", "pytorch_model.bin"
 _SMALL_FILES = ["config.json", "tokenizer_config.json", "vocab.txt", PIECES_FILE, TOKENIZER_FILE]
 _RENAMED = {

@@ -6,7 +6,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
-_FUSED = {"DynamicQuantizeMatMul", "FastGelu", "Gelu", "QAttention", "SkipLayerNormalization"}
+_FUSED = {"DynamicQuantizeMatMul", "FastGelu", "Gelu", "QAttention"}
 # Seven bits: with eight, processors without VNNI overflow as they add two products.
 _LARGEST_WEIGHT = 64
 

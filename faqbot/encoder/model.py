@@ -15,7 +15,7 @@ from faqbot.cache import digest
 from faqbot.encoder.session import open_session
 from faqbot.encoder.tokenizer import Tokenizer, Tokens, open_tokenizer
 
-FORMAT = 1
+FORMAT = 2
 POOLED_TOKENS = 128
 _LONGEST_TOKEN = 32
 _TEXTS_PER_TASK = 32
@@ -51,7 +51,7 @@ class Encoder:
     def tokenize(self, text: str) -> Tokens:
         with self._lock:
             tokenizer = self._tokenizer = self._tokenizer or open_tokenizer(self.folder)
-        return tokenizer(text)
+        return tokenizer(text.encode(errors="replace").decode())  # they refuse lone surrogates
 
     def single(self, text: str) -> Input:
         room = min(POOLED_TOKENS, self.max_tokens) - len(self._first) - len(self._last)
