@@ -1,4 +1,4 @@
-"""`ask`, `chat` and `train`, and the settings that they read."""
+"""`--help`, `ask`, `chat` and `train`, and the settings that they read."""
 
 import json
 import subprocess
@@ -12,6 +12,13 @@ from tests.conftest import ROOT
 from tests.test_bot import FOLLOW_UPS
 
 FIELDS = {"kind", "text", "tag", "options", "confidence", "ranked", "answer", "source"}
+
+
+def test_help_starts_with_init_and_loads_no_library(cli):
+    done = cli("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.stdout.partition("Commands:")[2].split()[0] == "init"
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"typer", "numpy", "pydantic", "flask", "rich"} == {"typer"}
 
 
 def test_ask_answers_each_line_as_a_new_user(make_bot, cli):

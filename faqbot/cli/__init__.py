@@ -1,13 +1,12 @@
-"""The `faqbot` command. Each module here adds its `commands`, and imports the library late."""
+"""The `faqbot` command. Commands import the library late, so that --help is instant."""
 
 import logging
 import os
-import pkgutil
 import sys
-from importlib import import_module
 
 import typer
 
+from faqbot.cli import asking, authoring, checking, evaluating, serving, training
 from faqbot.errors import FaqbotError
 
 BAD_INPUT = 2
@@ -21,9 +20,8 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in pkgutil.iter_modules(__path__):
-        if commands := getattr(import_module(f"{__name__}.{module.name}"), "commands", None):
-            app.add_typer(commands)
+    for module in (authoring, asking, checking, evaluating, training, serving):  # as in --help
+        app.add_typer(module.commands)
     return app
 
 

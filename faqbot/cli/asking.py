@@ -1,4 +1,4 @@
-"""`train`, `ask` and `chat`."""
+"""`ask` and `chat`."""
 
 import json
 import select
@@ -20,32 +20,6 @@ commands = typer.Typer()
 _LINES_AT_ONCE = 256
 # JSON allows these raw, but `str.splitlines` and its like would break the line at them.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-
-
-@commands.command()
-def train(
-    bot: BotPath = HERE,
-    backend: Backend = None,
-    save: Annotated[
-        bool, typer.Option("--save", help="Keep a model that needs an extra in the bot's models/.")
-    ] = False,
-) -> None:
-    """Train now, rather than at the first question."""
-    from faqbot import Bot
-    from faqbot.parts import save_models
-    from faqbot.settings import load_settings
-
-    if save:
-        for folder in save_models(bot, backend=backend):
-            print(f"Saved {folder}.")
-    loaded = Bot.load(bot, backend=backend)
-    intents, documents = loaded.content.intents, loaded.content.documents
-    print(
-        f"Ready ({loaded.settings.backend}). Intents: {len({i.tag for i in intents})}, "
-        f"patterns: {sum(len(i.patterns) for i in intents)}, files in documents/: {len(documents)}."
-    )
-    if backend and loaded.settings.backend != load_settings(bot).backend:
-        print(f'To serve with it, put backend = "{loaded.settings.backend}" in faqbot.toml.')
 
 
 @commands.command()

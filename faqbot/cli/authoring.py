@@ -1,21 +1,56 @@
-"""import, export, check and test."""
+"""`init`, `studio`, `import` and `export`."""
 
-import json
+import shlex
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from faqbot.cli.options import HERE, AsJson, Backend, BotPath
-
-if TYPE_CHECKING:
-    from faqbot.bot import Bot
+from faqbot.cli.options import HERE, Backend, BotPath
+from faqbot.cli.wording import counted
 
 commands = typer.Typer()
 
-FAILED = 1
-
 Replace = Annotated[bool, typer.Option("--replace", help="Overwrite what is there already.")]
+
+
+@commands.command()
+def init(
+    folder: Annotated[Path | None, typer.Argument(help="The same as --bot.")] = None,
+    bot: Annotated[Path, typer.Option(help="The folder to make or complete.")] = HERE,
+) -> None:
+    """Make a bot folder, ready to deploy. Overwrites nothing."""
+    from faqbot.scaffold import create_bot
+
+    folder = folder or bot
+    written, kept = create_bot(folder)
+    for name in written:
+        print(f"wrote {folder / name}")
+    for name in kept:
+        print(f"kept  {folder / name}")
+    print(f"\nEdit the files in intents/, then try: faqbot chat --bot {shlex.quote(str(folder))}")
+
+
+@commands.command()
+def studio(
+    bot: BotPath = HERE,
+    backend: Backend = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8001,
+    browser: Annotated[bool, typer.Option(help="Open it in your browser.")] = True,
+) -> None:
+    """Edit, try and teach the bot in your browser. Only this machine can reach it."""
+    import threading
+    import webbrowser
+
+    from faqbot.studio.local import local_server
+
+    server = local_server(bot, backend, port)
+    address = f"http://{server.host}:{server.port}"
+    print(f"The studio is at {address} (Ctrl+C stops it)", flush=True)
+    if browser and sys.stdout.isatty():
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.serve_forever()
 
 
 @commands.command("import")
@@ -30,7 +65,7 @@ def import_(
     done = import_bot(source, bot, replace)
     patterns = sum(len(intent.patterns) for intent in done.intents)
     languages = ", ".join(sorted({intent.language for intent in done.intents}))
-    size = f"{_count(len(done.intents), 'intent')} and {_count(patterns, 'pattern')}"
+    size = f"{counted(len(done.intents), 'intent')} and {counted(patterns, 'pattern')}"
     print(f"Read a {done.kind}. Wrote {size} ({languages}) to {done.file}.")
     if done.backups:
         print(f"What it replaced is kept in {', '.join(map(str, done.backups))}.")
@@ -45,65 +80,8 @@ def export(
     bot: BotPath = HERE,
     replace: Replace = False,
 ) -> None:
-    """Write the intents as a sheet, which `faqbot import` reads back."""
+    """Write the intents as a sheet that `import` reads back."""
     from faqbot.content import load_content
     from faqbot.content.exporting import export_sheet
 
-    print(f"Wrote {_count(export_sheet(load_content(bot), file, replace), 'row')} to {file}.")
-
-
-@commands.command()
-def check(
-    bot: BotPath = HERE,
-    backend: Backend = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Review the bot, and say what to mend. Fails if there are errors."""
-    from faqbot.evaluate import checks
-
-    findings = checks.check(_load(bot, backend))
-    levels = [checks.level(finding) for finding in findings]
-    if as_json:
-        listed = [{"level": checks.level(finding)} | vars(finding) for finding in findings]
-        print(json.dumps(listed, ensure_ascii=False, default=str))
-    else:
-        for level, finding in zip(levels, findings, strict=True):
-            print(f"{level}: {finding}")
-        print(", ".join(_count(levels.count(level), level) for level in ("error", "warning")))
-    if "error" in levels or (strict and findings):
-        raise typer.Exit(FAILED)
-
-
-@commands.command()
-def test(
-    file: Annotated[Path | None, typer.Argument(help="By default, expectations.txt.")] = None,
-    bot: BotPath = HERE,
-    backend: Backend = None,
-) -> None:
-    """Ask the questions in expectations.txt. Fails if an answer is not the expected one."""
-    from faqbot.evaluate.expectations import expectations_file, read_expectations, run_expectations
-
-    file = file or expectations_file(bot)
-    if bot.exists():
-        read_expectations(file)  # a mistake in it should not wait for training
-    outcomes = run_expectations(_load(bot, backend), file)
-    failures = [outcome for outcome in outcomes if not outcome.passed]
-    for failure in failures:
-        print(failure)
-    print(f"{len(outcomes) - len(failures)} passed, {len(failures)} failed")
-    if failures:
-        raise typer.Exit(FAILED)
-
-
-def _load(path: Path, backend: str | None) -> "Bot":
-    """Not `Bot.load`, which would log the findings that `check` is about to print."""
-    from faqbot.bot import Bot
-    from faqbot.content import load_content
-    from faqbot.settings import load_settings
-
-    return Bot(load_content(path), load_settings(path, backend=backend))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    print(f"Wrote {counted(export_sheet(load_content(bot), file, replace), 'row')} to {file}.")

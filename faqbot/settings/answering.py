@@ -1,4 +1,4 @@
-"""How the bot classifies a question, and when it answers."""
+"""How the bot classifies a question and reads documents, and when it answers."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +14,8 @@ DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 class AnsweringSettings(Group):
     backend: Annotated[str, AfterValidator(str.lower)] = "hybrid"
     encoder: str = DEFAULT_ENCODER
+    # "default", "none", a folder that `faqbot train-reader` wrote, or an extractive checkpoint.
+    reader: str = Field("default", min_length=1)
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("faqbot"))
     caution: float = Field(0.5, ge=0, le=1)
     context_minutes: float = Field(20, gt=0)

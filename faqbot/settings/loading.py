@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from faqbot.errors import FaqbotError, suggestion
 from faqbot.settings.answering import AnsweringSettings
-from faqbot.settings.documents import DocumentSettings
 from faqbot.settings.language import LanguageSettings
 from faqbot.settings.serving import ServingSettings
 from faqbot.settings.small_talk import SmallTalkSettings
@@ -31,9 +30,7 @@ _REMEDIES = (
 )
 
 
-class Settings(
-    AnsweringSettings, LanguageSettings, DocumentSettings, ServingSettings, SmallTalkSettings
-):
+class Settings(AnsweringSettings, LanguageSettings, ServingSettings, SmallTalkSettings):
     pass
 
 

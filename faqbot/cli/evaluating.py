@@ -1,4 +1,4 @@
-"""faqbot evaluate"""
+"""`evaluate`."""
 
 import json
 from collections.abc import Iterable, Sequence

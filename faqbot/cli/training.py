@@ -1,13 +1,40 @@
-"""`faqbot train-reader`."""
+"""`train` and `train-reader`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from faqbot.cli.options import HERE, BotPath
+from faqbot.cli.options import HERE, Backend, BotPath
+from faqbot.errors import require_extra
 
 commands = typer.Typer()
+
+
+@commands.command()
+def train(
+    bot: BotPath = HERE,
+    backend: Backend = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Keep a model that needs an extra in the bot's models/.")
+    ] = False,
+) -> None:
+    """Train now, rather than at the first question."""
+    from faqbot import Bot
+    from faqbot.parts import save_models
+    from faqbot.settings import load_settings
+
+    if save:
+        for folder in save_models(bot, backend=backend):
+            print(f"Saved {folder}.")
+    loaded = Bot.load(bot, backend=backend)
+    intents, documents = loaded.content.intents, loaded.content.documents
+    print(
+        f"Ready ({loaded.settings.backend}). Intents: {len({i.tag for i in intents})}, "
+        f"patterns: {sum(len(i.patterns) for i in intents)}, files in documents/: {len(documents)}."
+    )
+    if backend and loaded.settings.backend != load_settings(bot).backend:
+        print(f'To serve with it, put backend = "{loaded.settings.backend}" in faqbot.toml.')
 
 
 @commands.command("train-reader")
@@ -27,8 +54,7 @@ def train_reader(
         list[Path] | None, typer.Option(help="Intents whose patterns no document answers.")
     ] = None,
 ) -> None:
-    """Train a head that reads answers out of documents, on the bot's encoder."""
-    from faqbot.errors import require_extra
+    """Train a reader of documents, on the bot's encoder."""
     from faqbot.settings import load_settings
 
     require_extra("finetune", "torch", "Training a reader")
