@@ -98,17 +98,18 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
 
 def intent_scores(outcomes: Sequence[Outcome]) -> list[IntentScore]:
     """For each intent that was asked about, weakest first."""
-    from sklearn.metrics import precision_recall_fscore_support
-
-    pairs = [(o.question.tag, o.best or "") for o in outcomes if o.question.tag]
-    if not pairs:
-        return []
-    truths, guesses = zip(*pairs, strict=True)
-    tags = sorted(set(truths))
-    columns = precision_recall_fscore_support(truths, guesses, labels=tags, zero_division=0)
+    asked = Counter(o.question.tag for o in outcomes if o.question.tag)
+    guessed = Counter(o.best for o in outcomes if o.question.tag)
+    right = Counter(o.best for o in outcomes if o.ranked_rightly)
     scores = [
-        IntentScore(tag, int(count), float(precision), float(recall), float(f1))
-        for tag, precision, recall, f1, count in zip(tags, *columns, strict=True)
+        IntentScore(
+            tag,
+            count,
+            precision=right[tag] / (guessed[tag] or 1),
+            recall=right[tag] / count,
+            f1=2 * right[tag] / (guessed[tag] + count),
+        )
+        for tag, count in sorted(asked.items())
     ]
     return sorted(scores, key=lambda score: score.f1)
 

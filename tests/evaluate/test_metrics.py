@@ -1,4 +1,7 @@
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
+from sklearn.metrics import precision_recall_fscore_support
 
 from faqbot.evaluate import metrics
 from faqbot.evaluate.outcomes import Outcome
@@ -40,6 +43,16 @@ def test_figures():
         }
     )
     assert metrics.accuracy_by_language(OUTCOMES) == {"en": 0.5, "it": 0.5}
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abcd")), min_size=1))
+def test_macro_figures_are_scikit_learns(pairs):
+    truths, guesses = zip(*pairs, strict=True)
+    expected = precision_recall_fscore_support(
+        truths, guesses, labels=sorted(set(truths)), average="macro", zero_division=0
+    )
+    found = metrics.figures([outcome(*pair, "intent", 1.0) for pair in pairs])
+    assert [found["precision"], found["recall"], found["f1"]] == approx(expected[:3])
 
 
 def test_what_was_not_asked_has_no_figure():
