@@ -16,9 +16,9 @@ from statistics import fmean, median, quantiles
 
 from faqbot.encoder import load_encoder
 from faqbot.encoder.model import Input
+from faqbot.qa.indexing import temporary_index
 from faqbot.qa.library import Library
 from faqbot.qa.readers import load_reader
-from faqbot.qa.scratch import indexed
 from faqbot.qa.squad import read_squad
 from faqbot.settings import load_settings
 
@@ -47,7 +47,7 @@ def main() -> None:
     long_input = [Input(list(range(1000, 1200)), 200)]
     questions = [question.text for article in articles for question in article.questions]
     passages = (passage for article in articles for passage in article.passages())
-    with indexed(passages, settings, reader.embedder) as index:
+    with temporary_index(passages, settings, reader.embedder) as index:
         library = Library(index, reader, settings)
         library.answer(questions[-1])
         # Turn by turn, so that a busy machine slows both alike.

@@ -19,7 +19,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from faqbot.generate import Talker, training
 from faqbot.generate.dialogues import Pair
-from faqbot.generate.words import UNKNOWN, heard_in
+from faqbot.generate.vocabulary import UNKNOWN, heard_in
 from faqbot.settings.small_talk import SmallTalkSettings
 from faqbot.text.noise import KINDS, add_noise
 

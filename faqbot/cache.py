@@ -2,16 +2,29 @@
 
 import hashlib
 import json
+import os
 import pickle
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from faqbot.errors import FaqbotError
 
+T = TypeVar("T")
+
+DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)  # from reading broken files
+# How many entries each folder of the cache keeps: those last used.
+_KEPT = {"models": 40, "indexes": 8, "unfinished": 3}
+_ENTRY = re.compile(r"[0-9a-f]{24}(\.(?!lock)\w+)?")
+_BUILDING = ".faqbot-building-"
+_A_WEEK = 7 * 24 * 3600
 _CHILD = "from faqbot.cache import _serve_parent; _serve_parent()"
 _REFUSED = 2
 
@@ -32,7 +45,7 @@ def built(folder: Path, build: Callable[[Path], None]) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(folder.name + ".lock")):
             if not folder.is_dir():
-                with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+                with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_BUILDING) as scratch:
                     unfinished = Path(scratch, folder.name)
                     unfinished.mkdir()
                     build(unfinished)
@@ -44,6 +57,49 @@ def built(folder: Path, build: Callable[[Path], None]) -> Path:
             folder,
         ) from error
     return folder
+
+
+def read_built(folder: Path, build: Callable[[Path], None], read: Callable[[Path], T]) -> T:
+    """What `read` makes of an entry of the cache, which is built again if it is damaged."""
+    try:
+        return read(in_use(folder, build))
+    except DAMAGE:
+        discard([folder])
+        return read(in_use(folder, build))
+
+
+def in_use(folder: Path, build: Callable[[Path], None]) -> Path:
+    """`built`, for an entry `cache_dir/kind/digest`. A new one pushes out the least used."""
+    is_new = not folder.is_dir()
+    try:
+        built(folder, build)
+        with suppress(OSError):  # the cache may be read-only
+            os.utime(folder)
+    finally:  # an interrupted training leaves an entry too
+        if is_new:
+            _prune(folder.parent.parent)
+    return folder
+
+
+def _prune(cache_dir: Path) -> None:
+    for name, kept in _KEPT.items():
+        with suppress(OSError):  # another process may be pruning too
+            discard(sorted(entries(cache_dir / name), key=os.path.getmtime)[:-kept])
+            begun = (cache_dir / name).glob(f"{_BUILDING}*")  # a killed process leaves its own
+            discard(one for one in begun if time.time() - one.stat().st_mtime > _A_WEEK)
+
+
+def entries(folder: Path) -> list[Path]:
+    """Only what a digest names, because `cache_dir` may be a folder with the user's own files."""
+    return [path for path in folder.glob("*") if _ENTRY.fullmatch(path.name)]
+
+
+def discard(unwanted: Iterable[Path]) -> None:
+    for entry in unwanted:
+        shutil.rmtree(entry, ignore_errors=True)
+        for file in (entry, entry.with_name(f"{entry.name}.lock")):
+            with suppress(OSError):
+                file.unlink()
 
 
 def in_child(function: str, *arguments: Any) -> None:
@@ -64,7 +120,6 @@ def in_child(function: str, *arguments: Any) -> None:
 
 
 def _serve_parent() -> None:
-    import os
     from pkgutil import resolve_name
 
     # What a library prints must not reach the parent's standard output, which may carry JSON.

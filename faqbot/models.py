@@ -6,26 +6,22 @@ it lets a model that needs an extra to train be served where that extra is not i
 
 import json
 import logging
-import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
-from faqbot.cache import built, digest
+from faqbot.cache import DAMAGE, digest, in_use, read_built
 from faqbot.errors import FaqbotError, require_extra
 
 T = TypeVar("T")
 
 SAVED_FORMAT = 1
 _MANIFEST = "model.json"
-_MODELS_KEPT = 40
-_DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)
 
 log = logging.getLogger(__name__)
 
@@ -49,11 +45,7 @@ class TrainedModel:
             if keep:
                 self._complain_of_stale()
         if keep or self._cache_folder.is_dir():
-            try:
-                return read(self._cached())
-            except _DAMAGE:
-                shutil.rmtree(self._cache_folder, ignore_errors=True)
-                return read(self._cached())
+            return read_built(self._cache_folder, self._train, read)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             self._train(Path(scratch))
             return read(Path(scratch))
@@ -65,7 +57,7 @@ class TrainedModel:
         folder = self._saved_folder
         if self._saved_key() == self.key:
             return folder
-        trained = self._cached()
+        trained = in_use(self._cache_folder, self._train)
         try:
             folder.parent.mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
@@ -94,7 +86,7 @@ class TrainedModel:
         try:
             manifest = json.loads(file.read_bytes())
             version, key = manifest["format"], manifest["key"]
-        except (OSError, ValueError, KeyError, TypeError):
+        except DAMAGE:
             raise self._damaged() from None
         if version != SAVED_FORMAT:
             raise FaqbotError(f"has format {version}, from a newer faqbot. Upgrade faqbot.", file)
@@ -103,7 +95,7 @@ class TrainedModel:
     def _read_saved(self, read: Callable[[Path], T]) -> T:
         try:
             return read(self._saved_folder)
-        except _DAMAGE:
+        except DAMAGE:
             raise self._damaged() from None
 
     def _damaged(self) -> FaqbotError:
@@ -124,19 +116,6 @@ class TrainedModel:
         if self.extra:
             require_extra(*self.extra, f"Training the {self.name} model")
         self.train(folder)
-
-    def _cached(self) -> Path:
-        folder = self._cache_folder
-        is_new = not folder.is_dir()
-        built(folder, self._train)
-        with suppress(OSError):  # the cache may be read-only, or another process may be tidying it
-            os.utime(folder)
-            if is_new:
-                kept = [model for model in folder.parent.glob("[!.]*") if model.is_dir()]
-                for old in sorted(kept, key=lambda model: model.stat().st_mtime)[:-_MODELS_KEPT]:
-                    shutil.rmtree(old)
-                    old.with_suffix(".lock").unlink()
-        return folder
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faqbot.generate.words import END
+from faqbot.generate.vocabulary import END
 
 # From each beam's last word and state: the log probability of every next word, and the new state.
 Step = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]

@@ -5,7 +5,7 @@ from pathlib import Path
 from faqbot.arrays import load_arrays
 from faqbot.generate.network import Network
 from faqbot.generate.search import Beam, beam_search
-from faqbot.generate.words import UNKNOWN, Vocabulary, heard_in
+from faqbot.generate.vocabulary import UNKNOWN, Vocabulary, heard_in
 from faqbot.settings.small_talk import SmallTalkSettings
 
 

@@ -15,7 +15,7 @@ from faqbot.arrays import save_arrays
 from faqbot.errors import FaqbotError
 from faqbot.extras import quiet_keras
 from faqbot.generate.dialogues import Pair, read_pairs
-from faqbot.generate.words import END, PADDING, UNKNOWN, Example, Vocabulary, heard_in, pieces
+from faqbot.generate.vocabulary import END, PADDING, UNKNOWN, Example, Vocabulary, heard_in, pieces
 from faqbot.settings.small_talk import SmallTalkTraining
 
 _BATCH = 32

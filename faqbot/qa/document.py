@@ -1,8 +1,9 @@
 """A document as every file reader gives it: headings and blocks of text, in reading order."""
 
+import json
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Literal
+from typing import Literal, Self
 
 Kind = Literal["heading", "paragraph", "item", "row"]
 
@@ -34,6 +35,14 @@ class Passage:
     page: int | None = None
     opens_section: bool = False
     source: str = ""
+
+    @classmethod
+    def parse(cls, line: bytes) -> Self:
+        saved = json.loads(line)
+        return cls(**saved | {"headings": tuple(saved["headings"])})
+
+    def line(self) -> bytes:
+        return json.dumps(vars(self), ensure_ascii=False).encode(errors="replace") + b"\n"
 
     @property
     def paragraph_numbers(self) -> list[int]:

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from faqbot.qa.asking import weight_of
 from faqbot.qa.document import Passage
+from faqbot.qa.framing_words import weight_of
 from faqbot.qa.index import Index
 from faqbot.qa.words import LOOSE_MATCH, Word, by_sentence, likeness, words_of
 from faqbot.text import Pack

@@ -7,6 +7,8 @@ from zlib import crc32
 
 import numpy as np
 
+from faqbot.arrays import load_arrays, save_arrays
+
 # In a small collection every word looks common, so it is taken for a sample of a larger one.
 _IMAGINED_PASSAGES = 30
 _LEAST_TO_GO_ON = 0.5
@@ -31,20 +33,14 @@ def write_postings(passages: Iterable[list[int]], folder: Path) -> None:
     order = np.argsort(keys).astype(np.uint32)
     arrays = {name: index.scores[name] for name in ("data", "indices", "indptr")}
     folder.mkdir()
-    for name, array in (arrays | {"keys": keys[order], "columns": order}).items():
-        np.save(folder / f"{name}.npy", array)
-
-
-def mapped(file: Path) -> np.ndarray:
-    return np.asarray(np.load(file, mmap_mode="r"))
+    save_arrays(arrays | {"keys": keys[order], "columns": order}, folder)
 
 
 class Postings:
     def __init__(self, folder: Path, size: int):
-        self._size = size
+        self._size, arrays = size, load_arrays(folder)
         self._keys, self._columns, self._starts, self._passages, self._weights = (
-            mapped(folder / f"{name}.npy")
-            for name in ("keys", "columns", "indptr", "indices", "data")
+            arrays[name] for name in ("keys", "columns", "indptr", "indices", "data")
         )
 
     def rarity(self, keys: list[int]) -> np.ndarray:

@@ -11,8 +11,8 @@ from faqbot.encoder import Encoder, load_encoder
 from faqbot.encoder.session import open_session
 from faqbot.errors import FaqbotError
 from faqbot.qa.confidence import Calibration
+from faqbot.qa.features import best_cosines, features_of, side_by_side
 from faqbot.qa.matching import Match
-from faqbot.qa.sheet import best_cosines, lay_out, side_by_side
 from faqbot.qa.spans import Reading, decode
 from faqbot.settings import Settings
 
@@ -69,11 +69,11 @@ class HeadReader:
             )
 
     def read(self, match: Match) -> Reading:
-        sheet = lay_out(match.question, match.passage, self._encoder, match.pack)
-        states = self._encoder.states([sheet.input], self._layers)[0]
-        clues = np.hstack([sheet.clues, best_cosines(sheet, states)])
+        features = features_of(match.question, match.passage, self._encoder, match.pack)
+        states = self._encoder.states([features.input], self._layers)[0]
+        clues = np.hstack([features.clues, best_cosines(features, states)])
         logits = self._session.run(None, {"states": side_by_side(states), "clues": clues})[0]
-        return decode(logits, sheet, match.passage, match.other_rows)
+        return decode(logits, features, match.passage, match.other_rows)
 
 
 def _encoder_of(name: str, checkpoint: str, settings: Settings) -> Encoder:
@@ -101,10 +101,10 @@ class CheckpointReader:
         self.calibration = Calibration.read(SHIPPED / "calibration-checkpoint.json")
 
     def read(self, match: Match) -> Reading:
-        sheet = lay_out(match.question, match.passage, self._encoder, match.pack)
-        last = self._encoder.states([sheet.input], [self._encoder.depth])[0][0]
+        features = features_of(match.question, match.passage, self._encoder, match.pack)
+        last = self._encoder.states([features.input], [self._encoder.depth])[0][0]
         logits = np.einsum("tw,wl->tl", last, self._weight) + self._bias
-        return decode(logits, sheet, match.passage, match.other_rows)
+        return decode(logits, features, match.passage, match.other_rows)
 
 
 def load_reader(settings: Settings, bot: Path = Path()) -> Reader:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from faqbot.qa.document import Passage
-from faqbot.qa.sheet import Sheet
+from faqbot.qa.features import Features
 from faqbot.qa.words import sentence_numbers
 
 _LONGEST_ANSWER = 48
@@ -26,14 +26,16 @@ class Reading:
 
 
 def decode(
-    logits: np.ndarray, sheet: Sheet, passage: Passage, ruled_out: Sequence[int] = ()
+    logits: np.ndarray, features: Features, passage: Passage, ruled_out: Sequence[int] = ()
 ) -> Reading:
     """`logits` is [tokens, 2], the first for "not here". `ruled_out` are sentences."""
-    count = len(sheet.spans)
-    starts, ends = logits[sheet.body : sheet.body + count].astype(np.float64).T
+    count = len(features.spans)
+    starts, ends = logits[features.body : features.body + count].astype(np.float64).T
     length = np.arange(count)[None] - np.arange(count)[:, None]
-    allowed = (length >= 0) & (length < _LONGEST_ANSWER) & np.outer(sheet.can_start, sheet.can_end)
-    sentence = sentence_numbers(passage, sheet.spans[:, 1] - 1)
+    allowed = (
+        (length >= 0) & (length < _LONGEST_ANSWER) & np.outer(features.can_start, features.can_end)
+    )
+    sentence = sentence_numbers(passage, features.spans[:, 1] - 1)
     paragraph = np.array(passage.paragraph_numbers)[sentence]
     first, last = np.nonzero(allowed & np.equal.outer(paragraph, paragraph))
     if not len(first):
@@ -51,12 +53,14 @@ def decode(
     chances /= chances.sum()
     best = np.argsort(-chances)[:_CONTENDERS]
     first, last, chances = first[best], last[best], chances[best]
-    words_before = np.concatenate([[0], np.cumsum(sheet.can_start)])
+    words_before = np.concatenate([[0], np.cumsum(features.can_start)])
     low, high = words_before[first], words_before[last + 1]
     shared = np.maximum(np.minimum.outer(high, high) - np.maximum.outer(low, low), 0)
     expected = (2 * shared / np.add.outer(high - low, high - low) * chances).sum(axis=1)
     pick = expected.argmax()
-    start, end = _trimmed(passage.text, sheet.spans[first[pick], 0], sheet.spans[last[pick], 1])
+    start, end = _trimmed(
+        passage.text, features.spans[first[pick], 0], features.spans[last[pick], 1]
+    )
     return Reading(start, end, by_sentence, float(presence), float(expected[pick]))
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from faqbot.arrays import unit
 from faqbot.encoder import Encoder
 from faqbot.qa.document import Passage
 from faqbot.text import script_of
@@ -24,8 +25,7 @@ def nearness(cosines: np.ndarray, question: str) -> np.ndarray:
 
 
 def unit_vectors(encoder: Encoder, texts: list[str]) -> np.ndarray:
-    vectors = encoder.pooled(texts, [encoder.depth])[:, 0]
-    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
+    return unit(encoder.pooled(texts, [encoder.depth])[:, 0])
 
 
 def passage_vectors(encoder: Encoder, passages: Iterable[Passage]) -> np.ndarray:

@@ -8,9 +8,9 @@ import regex
 
 from faqbot.qa.document import Passage
 from faqbot.text import Pack
+from faqbot.text.characters import UNSPACED
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[\w--[{_UNSPACED}]]+", regex.V1)
+_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[\w--[{UNSPACED}]]+", regex.V1)
 _FIRST_SYLLABIC_LETTER = "\u1100"
 _LONGEST_WORD = 40
 LOOSE_MATCH = 0.35  # a likeness below this is chance

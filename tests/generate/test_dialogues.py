@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from faqbot.errors import FaqbotError
 from faqbot.generate.dialogues import Pair, dialogue_files, read_pairs
 from faqbot.generate.training import examples_of, hold_out, train
-from faqbot.generate.words import END, UNKNOWN, Vocabulary, heard_in, pieces
+from faqbot.generate.vocabulary import END, UNKNOWN, Vocabulary, heard_in, pieces
 from faqbot.settings.small_talk import SmallTalkSettings
 
 PAIRS = [Pair("How are you?", "Fine, thanks.", "en"), Pair("Good night", "Sleep well!", "en")]

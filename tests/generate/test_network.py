@@ -5,7 +5,7 @@ import pytest
 
 from faqbot.generate import Talker, training
 from faqbot.generate.dialogues import Pair
-from faqbot.generate.words import PADDING
+from faqbot.generate.vocabulary import PADDING
 from faqbot.settings.small_talk import SmallTalkSettings
 
 

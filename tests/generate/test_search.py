@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot.generate.search import beam_search
-from faqbot.generate.words import END
+from faqbot.generate.vocabulary import END
 
 START, A, B, C = 0, 1, 3, 4
 NO_STATE = np.zeros((1, 1))

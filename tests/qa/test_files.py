@@ -3,7 +3,7 @@ import pytest
 
 from faqbot.errors import FaqbotError
 from faqbot.qa.files import read_document
-from faqbot.qa.passages import split_document
+from faqbot.qa.passages import QUESTION_MARKS, split_document
 
 EXPECTED = [
     (("Fees",), "Tuition is due in May. It is paid at the bank."),
@@ -164,3 +164,12 @@ def test_word_is_read_as_it_shows(tmp_path, look, on, text):
 def test_a_line_of_text_heads_the_names_and_values_below_it(tmp_path):
     passages = read(tmp_path / "a.txt", "Can I renew?\nYes.\n\nContact\nPhone: 555\nRoom: B")
     assert outline(passages) == [(("Can I renew?",), "Yes."), (("Contact",), "Phone: 555\nRoom: B")]
+
+
+@pytest.mark.parametrize("mark", QUESTION_MARKS)
+@pytest.mark.parametrize(
+    ("name", "layout"), [("a.md", "{}\nYes, twice.\n"), ("a.txt", "{}\tYes, twice.\n")]
+)
+def test_a_question_heads_its_answer_whatever_its_mark(tmp_path, name, layout, mark):
+    question = f"Can I renew{mark}"
+    assert outline(read(tmp_path / name, layout.format(question))) == [((question,), "Yes, twice.")]

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faqbot import cache
 from faqbot.encoder import Encoder
+from faqbot.errors import FaqbotError
+from faqbot.qa.shelves import shelf_key, shelf_of
+from faqbot.settings import load_settings
 from tests.qa.handbook import ENGLISH, HANDBOOK, library_of
 
 
@@ -121,9 +126,39 @@ def test_a_picture_that_no_page_can_have_brought_is_named(tmp_path, caplog):
 def test_a_damaged_index_is_built_again(tmp_path):
     options = {"reader": "none", "cache_dir": tmp_path / "cache"}
     library_of(tmp_path, {"en.md": ENGLISH}, **options)
-    next(tmp_path.glob("cache/models/*/offsets.npy")).unlink()
+    next(tmp_path.glob("cache/indexes/*/offsets.npy")).unlink()
     library = library_of(tmp_path, {}, **options)
     assert "1931" in library.answer("When was the college founded?").sentence
+
+
+@pytest.mark.parametrize("lost", ["passages.jsonl", "warnings.json"])
+def test_a_damaged_shelf_is_filled_again(tmp_path, lost):
+    options = {"reader": "none", "cache_dir": tmp_path / "cache"}
+    library_of(tmp_path, {"en.md": ENGLISH}, **options)
+    next(tmp_path.glob(f"cache/documents/*/{lost}")).unlink()
+    library = library_of(tmp_path, {"new.txt": "It opens at 9."}, **options)
+    assert "1931" in library.answer("When was the college founded?").sentence
+
+
+def test_edits_do_not_fill_the_cache_nor_cost_another_bot_its_shelves(tmp_path, monkeypatch):
+    monkeypatch.setitem(cache._KEPT, "indexes", 2)
+    options = {"reader": "none", "cache_dir": tmp_path / "cache"}
+    for hour in range(5):
+        library_of(tmp_path / "other", {"a.txt": "The gym is closed."}, **options)
+        library_of(tmp_path / "edited", {"a.txt": f"Opens at {hour}."}, **options)
+    shelved = [json.loads(f.read_text()) for f in tmp_path.glob("cache/documents/*/passages.jsonl")]
+    assert {one["text"] for one in shelved} == {"The gym is closed.", "Opens at 3.", "Opens at 4."}
+
+
+def test_a_file_that_changes_while_it_is_read_is_not_shelved_as_its_old_self(tmp_path):
+    file, settings = tmp_path / "a.txt", load_settings(tmp_path, cache_dir=tmp_path / "cache")
+    file.write_text("It opens at 9.")
+    key = shelf_key(file, settings)
+    file.write_text("It opens at 10.")
+    with pytest.raises(FaqbotError, match="changed while"):
+        shelf_of(tmp_path, file.name, key, settings)
+    file.write_text("It opens at 9.")
+    assert next(shelf_of(tmp_path, file.name, key, settings).passages()).text == "It opens at 9."
 
 
 def test_without_a_readable_document_there_is_no_library(tmp_path):
@@ -131,8 +166,8 @@ def test_without_a_readable_document_there_is_no_library(tmp_path):
 
 
 def test_only_changed_files_are_read_again_wherever_the_bot_moves(tmp_path):
-    def shelves(cache):
-        return {path: path.stat().st_mtime_ns for path in (cache / "documents").glob("*/*")}
+    def shelves(folder):
+        return {path: path.stat().st_mtime_ns for path in (folder / "documents").glob("*/*")}
 
     old, new = tmp_path / "old", tmp_path / "new"
     library_of(old, HANDBOOK, reader="none", cache_dir=old / "cache")
@@ -140,7 +175,7 @@ def test_only_changed_files_are_read_again_wherever_the_bot_moves(tmp_path):
     options = {"reader": "none", "cache_dir": new / "cache"}
     before = shelves(new / "cache")
     library_of(new, HANDBOOK, **options)
-    assert len([path for path in (new / "cache/models").iterdir() if path.is_dir()]) == 1
+    assert len([path for path in (new / "cache/indexes").iterdir() if path.is_dir()]) == 1
 
     library = library_of(new, {"en.md": ENGLISH.replace("1931", "1877")}, **options)
     assert "1877" in library.answer("When was the college founded?").sentence

@@ -53,10 +53,14 @@ def parse_html(text: str, file: Path) -> Document:
             element.drop_tree()
     for element in root.xpath("//sup//*|//sup"):
         element.text = raised(element.text or "")
+    return Document(_blocks(root), title)
+
+
+def _blocks(element: Any) -> list[Block]:
     page = _Page()
-    page.walk(root, "paragraph", 0)
+    page.walk(element, "paragraph", 0)
     page.flush("paragraph", 0)
-    return Document(page.blocks, title)
+    return page.blocks
 
 
 class _Page:
@@ -167,10 +171,7 @@ def _table(table: Any) -> list[Block]:
 
 
 def _cell_text(cell: Any) -> str:
-    page = _Page()
-    page.walk(cell, "paragraph", 0)
-    page.flush("paragraph", 0)
-    return tidy(" ".join(block.text for block in page.blocks))
+    return tidy(" ".join(block.text for block in _blocks(cell)))
 
 
 def _whole(attribute: str | None, most: int) -> int:

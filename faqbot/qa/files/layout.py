@@ -3,6 +3,7 @@
 import regex
 
 from faqbot.qa.document import Block
+from faqbot.qa.passages import QUESTION_MARKS
 
 BULLET = "•"
 MINOR_HEADING = 7
@@ -60,7 +61,7 @@ def table_blocks(
             for label, cell in zip(labels, row, strict=False)
             if cell
         )
-        if len(row) == 2 and row[0].endswith(("?", "؟")):
+        if len(row) == 2 and row[0].endswith(QUESTION_MARKS):
             blocks += [Block("paragraph", cell, page=page) for cell in row]
         elif len(cells) == 2 and not names:
             blocks.append(Block("row", ": ".join(c.rstrip(":") for c in cells), page=page))

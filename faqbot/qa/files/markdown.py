@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from faqbot.content.decoding import read_text
 from faqbot.qa.document import Document
 from faqbot.qa.files.html import parse_html
+from faqbot.qa.passages import QUESTION_MARKS
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)
@@ -15,7 +16,9 @@ _TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?:\u00a0|(?=[^\W\d]))", re.MULTILINE)
 _TYPED_BULLET = re.compile(r"^( *)[•●▪][ \t]*", re.MULTILINE)
 # A question on a line of its own heads the answer on the next.
-_QUESTION_LINE = re.compile(r"^([^\s|#>-][^\n|]{0,200}[?؟፧][*_]*)[ \t]*\n(?=[^\s=-])", re.MULTILINE)
+_QUESTION_LINE = re.compile(
+    rf"^([^\s|#>-][^\n|]{{0,200}}[{''.join(QUESTION_MARKS)}][*_]*)[ \t]*\n(?=[^\s=-])", re.MULTILINE
+)
 
 
 def read_markdown(file: Path) -> Document:

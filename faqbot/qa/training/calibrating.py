@@ -9,9 +9,9 @@ import numpy as np
 
 from faqbot.qa.confidence import Calibration, Evidence
 from faqbot.qa.document import Passage
+from faqbot.qa.indexing import temporary_index
 from faqbot.qa.library import Library
 from faqbot.qa.readers import Reader
-from faqbot.qa.scratch import indexed
 from faqbot.qa.squad import Article, Question, holds_answer
 from faqbot.qa.training.corpus import Data, same_language
 from faqbot.settings import Settings
@@ -57,7 +57,7 @@ def sentence_trials(reader: Reader, data: Data, settings: Settings) -> list[Tria
         for inside, outside, extra in ((*halves, others[:_DISTRACTORS]), (*halves[::-1], [])):
             passages, asked = _withhold(inside)
             asked["elsewhere"] = [q for article in outside for q in article.questions]
-            with indexed(passages + extra, settings, reader.embedder) as index:
+            with temporary_index(passages + extra, settings, reader.embedder) as index:
                 chat = same_language(off_topic, index, len(asked["answerable"]), rng)
                 asked["off topic"] = [Question("", text, ()) for text in chat]
                 library = Library(index, reader, settings)
@@ -90,7 +90,7 @@ def heading_trials(reader: Reader, intents: list[list[str]], settings: Settings)
         group = dict(enumerate(intents[start : start + _FAQ_SIZE]))
         for parity in (0, 1):
             present = {n: patterns[0] for n, patterns in group.items() if n % 2 == parity}
-            with indexed(_faq(present), settings, reader.embedder) as index:
+            with temporary_index(_faq(present), settings, reader.embedder) as index:
                 library = Library(index, reader, settings)
                 for number, patterns in group.items():
                     kind = "answerable" if number in present else "elsewhere"

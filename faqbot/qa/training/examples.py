@@ -13,8 +13,8 @@ from rich.progress import track
 from faqbot.cache import built, digest
 from faqbot.encoder import Encoder
 from faqbot.qa.document import Passage
-from faqbot.qa.scratch import indexed
-from faqbot.qa.sheet import Sheet, best_cosines, lay_out, side_by_side
+from faqbot.qa.features import Features, best_cosines, features_of, side_by_side
+from faqbot.qa.indexing import temporary_index
 from faqbot.qa.squad import Article, Question, holds_answer
 from faqbot.qa.training.corpus import same_language
 from faqbot.qa.training.network import LARGEST_STATE
@@ -44,7 +44,9 @@ def make_examples(
     """Wrong passages are those that the search puts first, as they are the ones a reader meets."""
     rng = random.Random(origin)
     examples: list[Example] = []
-    with indexed((p for article in articles for p in article.passages()), settings) as index:
+    with temporary_index(
+        (p for article in articles for p in article.passages()), settings
+    ) as index:
         for article in articles:
             for question, right in _right_examples(article, rng):
                 examples += right
@@ -100,7 +102,7 @@ class Source:
 
 def measure_source(encoder: Encoder, sample: list[Example], settings: Settings) -> Source:
     layers = sorted({math.ceil(encoder.depth * quarter / 4) for quarter in range(1, 5)})
-    inputs = [_sheet(example, encoder, settings).input for example in sample]
+    inputs = [_features(example, encoder, settings).input for example in sample]
     states = np.concatenate([side_by_side(one) for one in encoder.states(inputs, layers)])
     return Source(encoder, layers, states.mean(axis=0), states.std(axis=0) + 1e-3)
 
@@ -108,7 +110,7 @@ def measure_source(encoder: Encoder, sample: list[Example], settings: Settings) 
 @dataclass(frozen=True)
 class Encoded:
     example: Example
-    sheet: Sheet
+    features: Features
     states: np.ndarray  # standardised, as int8 in steps of STATE_STEP, on disk
     cosines: np.ndarray
 
@@ -116,27 +118,28 @@ class Encoded:
 def encode(examples: list[Example], source: Source, settings: Settings) -> list[Encoded]:
     if not examples:
         return []
-    sheets = [_sheet(example, source.encoder, settings) for example in examples]
-    inputs = [sheet.input for sheet in sheets]
+    all_features = [_features(example, source.encoder, settings) for example in examples]
+    inputs = [features.input for features in all_features]
     key = digest(source.encoder.fingerprint, source.mean.tolist(), inputs)
-    folder = built(settings.cache_dir / "reader-training" / key, partial(_write, sheets, source))
+    write = partial(_write, all_features, source)
+    folder = built(settings.cache_dir / "reader-training" / key, write)
     cuts = np.cumsum([len(one.ids) for one in inputs])[:-1]
     states = np.asarray(np.memmap(folder / "states", np.int8, "r")).reshape(-1, len(source.mean))
     parts = np.split(states, cuts), np.split(np.load(folder / "cosines.npy"), cuts)
-    return list(map(Encoded, examples, sheets, *parts))
+    return list(map(Encoded, examples, all_features, *parts))
 
 
-def _sheet(example: Example, encoder: Encoder, settings: Settings) -> Sheet:
+def _features(example: Example, encoder: Encoder, settings: Settings) -> Features:
     pack = pack_for(example.passage.language, settings)
-    return lay_out(example.question, example.passage, encoder, pack)
+    return features_of(example.question, example.passage, encoder, pack)
 
 
-def _write(sheets: list[Sheet], source: Source, folder: Path) -> None:
+def _write(all_features: list[Features], source: Source, folder: Path) -> None:
     cosines = []
     with (folder / "states").open("wb") as file:
-        for sheet in track(sheets, "Encoding", transient=True):
-            states = source.encoder.states([sheet.input], source.layers)[0]
-            cosines.append(best_cosines(sheet, states))
+        for features in track(all_features, "Encoding", transient=True):
+            states = source.encoder.states([features.input], source.layers)[0]
+            cosines.append(best_cosines(features, states))
             steps = (side_by_side(states) - source.mean) / (source.deviation * STATE_STEP)
             file.write(np.rint(steps.clip(-127, 127)).astype(np.int8).tobytes())
     np.save(folder / "cosines.npy", np.concatenate(cosines))

@@ -23,7 +23,7 @@ _NEVER = -1e4
 
 def new_network(sample: Encoded, **parts: bool) -> Network:
     torch.manual_seed(0)
-    clue_count = sample.sheet.clues.shape[1] + sample.cosines.shape[1]
+    clue_count = sample.features.clues.shape[1] + sample.cosines.shape[1]
     return Network(sample.states.shape[1], clue_count, **parts)
 
 
@@ -58,7 +58,7 @@ def readings(network: Network, data: list[Encoded]) -> Iterator[tuple[Encoded, R
         with torch.no_grad():
             logits = _logits(network, batch).numpy()
         for one, own in zip(batch, logits, strict=True):
-            yield one, decode(own, one.sheet, one.example.passage)
+            yield one, decode(own, one.features, one.example.passage)
 
 
 def mean_f1(network: Network, data: list[Encoded]) -> float:
@@ -84,7 +84,7 @@ def _logits(network: Network, batch: list[Encoded]) -> Tensor:
     clues = np.zeros((len(batch), length, network.from_clues.in_features), np.float32)
     for row, one in enumerate(batch):
         states[row, : len(one.states)] = one.states
-        clues[row, : len(one.states)] = np.hstack([one.sheet.clues, one.cosines])
+        clues[row, : len(one.states)] = np.hstack([one.features.clues, one.cosines])
     quick = torch.cpu._is_avx512_bf16_supported()
     standard = torch.from_numpy(states).to(torch.bfloat16 if quick else torch.float32)
     with torch.autocast("cpu", torch.bfloat16, enabled=quick):
@@ -98,12 +98,15 @@ def _loss(logits: Tensor, batch: list[Encoded]) -> Tensor:
     in_sentence = np.zeros(logits.shape[:2], bool)
     allowed[:, 0] = True
     for row, one in enumerate(batch):
-        sheet, body = one.sheet, slice(one.sheet.body, one.sheet.body + len(one.sheet.spans))
-        allowed[row, body] = np.stack([sheet.can_start, sheet.can_end], axis=1)
-        sentence = sentence_numbers(one.example.passage, sheet.spans[:, 1] - 1)
+        features, body = (
+            one.features,
+            slice(one.features.body, one.features.body + len(one.features.spans)),
+        )
+        allowed[row, body] = np.stack([features.can_start, features.can_end], axis=1)
+        sentence = sentence_numbers(one.example.passage, features.spans[:, 1] - 1)
         targets = list(_target_tokens(one))
         for first, last in targets:
-            wanted[row, [sheet.body + first, sheet.body + last], [0, 1]] += 1 / len(targets)
+            wanted[row, [features.body + first, features.body + last], [0, 1]] += 1 / len(targets)
             in_sentence[row, body] |= sentence == sentence[first]
         if not one.example.answers:
             wanted[row, 0] = in_sentence[row, 0] = 1
@@ -115,11 +118,11 @@ def _loss(logits: Tensor, batch: list[Encoded]) -> Tensor:
 
 def _target_tokens(one: Encoded) -> Iterator[tuple[int, int]]:
     """Each answer, widened to whole words."""
-    spans, places = one.sheet.spans, np.arange(len(one.sheet.spans))
+    spans, places = one.features.spans, np.arange(len(one.features.spans))
     for start, end in one.example.answers:
         inside = places[(spans[:, 1] > start) & (spans[:, 0] < end)]
         if len(inside):
-            firsts = places[one.sheet.can_start & (places <= inside[0])]
-            lasts = places[one.sheet.can_end & (places >= inside[-1])]
+            firsts = places[one.features.can_start & (places <= inside[0])]
+            lasts = places[one.features.can_end & (places >= inside[-1])]
             if len(firsts) and len(lasts):
                 yield firsts[-1], lasts[0]

@@ -1,9 +1,10 @@
-"""A question and a passage laid out as a reader sees them, with what each token matches."""
+"""What a reader is given: a question and a passage as tokens, and what each token matches."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from faqbot.arrays import unit
 from faqbot.encoder import Encoder
 from faqbot.encoder.model import Input
 from faqbot.encoder.tokenizer import Tokens
@@ -13,12 +14,12 @@ from faqbot.text import Pack
 
 _QUESTION_TOKENS = 48
 _LABEL_TOKENS = 32
-_SHEET_TOKENS = 320
+_MOST_TOKENS = 320
 CLUES = 17
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Features:
     """`spans`, `can_start` and `can_end` describe the passage's tokens, which begin at `body`."""
 
     input: Input
@@ -29,8 +30,8 @@ class Sheet:
     clues: np.ndarray  # [all tokens, CLUES]
 
 
-def lay_out(question: str, passage: Passage, encoder: Encoder, pack: Pack) -> Sheet:
-    room = min(_SHEET_TOKENS, encoder.max_tokens)
+def features_of(question: str, passage: Passage, encoder: Encoder, pack: Pack) -> Features:
+    room = min(_MOST_TOKENS, encoder.max_tokens)
     asked = _Part(question, encoder, pack, min(_QUESTION_TOKENS, room // 4))
     label = _Part(
         passage.label and f"{passage.label}:", encoder, pack, min(_LABEL_TOKENS, room // 8)
@@ -62,7 +63,7 @@ def lay_out(question: str, passage: Passage, encoder: Encoder, pack: Pack) -> Sh
     of_text[:, 14] = 2 * cover[sentence]
     of_text[:, 15] = 2 * (cover[sentence] - cover.max())
     of_text[:, 16] = np.diff(sentence, prepend=-1) > 0
-    return Sheet(pair, body, text.spans, text.starts_word, text.ends_word, clues)
+    return Features(pair, body, text.spans, text.starts_word, text.ends_word, clues)
 
 
 class _Part:
@@ -106,11 +107,10 @@ class _Part:
         return np.array(columns, np.float32).T
 
 
-def best_cosines(sheet: Sheet, states: np.ndarray) -> np.ndarray:
+def best_cosines(features: Features, states: np.ndarray) -> np.ndarray:
     """[tokens, layers]: how near each token comes to one of the other text."""
-    second = sheet.input.second
-    centred = states - states.mean(axis=1, keepdims=True)
-    centred /= np.sqrt(np.einsum("ltw,ltw->lt", centred, centred))[..., None] + 1e-6
+    second = features.input.second
+    centred = unit(states - states.mean(axis=1, keepdims=True))
     # einsum, because a matrix product would wake BLAS's threads.
     cosines = np.einsum("lqw,lpw->lqp", centred[:, :second], centred[:, second:])
     best = np.concatenate([cosines.max(axis=2), cosines[:, 1:-2].max(axis=1, initial=0)], axis=1)

@@ -1,0 +1,56 @@
+import os
+
+import pytest
+
+from faqbot.cache import digest, entries, in_use
+
+
+def fill(folder):
+    (folder / "weights").write_text("1")
+
+
+def old_file(path, seconds=0):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("1")
+    os.utime(path, (seconds, seconds))
+    return path
+
+
+def test_the_entries_last_used_are_kept(tmp_path):
+    indexes = [tmp_path / "indexes" / digest(n) for n in range(12)]
+    for number, index in enumerate(indexes):
+        os.utime(in_use(index, fill), (number, number))
+        in_use(indexes[0], fill)
+    assert set(entries(tmp_path / "indexes")) == {indexes[0], *indexes[-7:]}
+    assert {lock.with_suffix("") for lock in tmp_path.glob("*/*.lock")} <= {*entries(index.parent)}
+
+
+def test_interrupted_trainings_do_not_pile_up(tmp_path):
+    def interrupted(folder):
+        old_file(tmp_path / "unfinished" / f"{folder.name}.pt", number)
+        raise KeyboardInterrupt
+
+    for number in range(5):
+        with pytest.raises(KeyboardInterrupt):
+            in_use(tmp_path / "models" / digest(number), interrupted)
+    left = {file.stem for file in (tmp_path / "unfinished").iterdir()}
+    assert left == {digest(2), digest(3), digest(4)}
+
+
+def test_what_a_killed_process_left_goes_but_not_what_is_being_built(tmp_path):
+    abandoned = old_file(tmp_path / "models" / ".faqbot-building-a" / "weights").parent
+    os.utime(abandoned, (0, 0))
+    building = old_file(tmp_path / "models" / ".faqbot-building-b" / "weights").parent
+    in_use(tmp_path / "models" / digest(0), fill)
+    assert (abandoned.exists(), building.exists()) == (False, True)
+
+
+def test_the_users_own_files_in_the_cache_folder_are_never_deleted(tmp_path, cli):
+    kinds = ("documents", "indexes", "models", "unfinished")
+    own = [old_file(tmp_path / kind / f"mine{n}" / "a.txt") for kind in kinds for n in range(45)]
+    (tmp_path / "bot" / "documents").mkdir(parents=True)
+    (tmp_path / "bot" / "documents" / "a.txt").write_text("The canteen closes at 15:30.")
+    variables = {"FAQBOT_CACHE_DIR": str(tmp_path), "FAQBOT_READER": "none"}
+    done = cli("ask", "--bot", tmp_path / "bot", "When does the canteen close?", env=variables)
+    assert "15:30" in done.stdout
+    assert all(file.exists() for file in own)
