@@ -1,6 +1,7 @@
 """`check` and `test`."""
 
 import json
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,6 +28,7 @@ def check(
     """Review the bot, and say what to mend. Fails if there are errors."""
     from faqbot.evaluate import checks
 
+    logging.getLogger("faqbot.qa").setLevel(logging.ERROR)  # its warnings are among the findings
     findings = checks.check(_load(bot, backend))
     levels = [checks.level(finding) for finding in findings]
     if as_json:

@@ -33,6 +33,7 @@ def level(finding: Finding) -> str:
 def check(bot: "Bot") -> list[Finding]:
     content = bot.content
     findings = list(content.findings)
+    findings += _unread_documents(bot) if content.documents else ()
     findings += _confused(content.intents, bot.confusions())
     findings += _thin(content.intents)
     findings += _rival_fallbacks(content.intents)
@@ -40,6 +41,17 @@ def check(bot: "Bot") -> list[Finding]:
     findings += [finding for intent in content.intents for finding in _too_long(intent)]
     findings += _undisclosed(content)
     return in_file_order(findings)
+
+
+def _unread_documents(bot: "Bot") -> Iterator[Finding]:
+    from faqbot.qa.files import without_assets
+    from faqbot.qa.shelves import shelf_key, shelf_of
+
+    for file in without_assets(bot.content.documents):
+        shelf = shelf_of(file.parent, file.name, shelf_key(file, bot.settings), bot.settings)
+        for warning in shelf.warnings:
+            kind = "partly-read" if next(shelf.passages(), None) else "unread-file"
+            yield Finding(kind, warning, file)
 
 
 def _confused(

@@ -62,6 +62,17 @@ def test_missing_translations(make_bot):
     assert missing == {"card", "fines"}
 
 
+def test_unreadable_documents_are_errors_and_named_once(make_bot, cli):
+    files = {"documents/rules.md": "Books are lent for 21 days.", "documents/old/a.pdf": "junk"}
+    folder = make_bot(files=files | {"documents/empty.txt": "", "documents/logo.png": "x"})
+    write(folder, "documents/orari.txt", "È aperto.".encode("cp1252"))
+    done = cli("check", "--bot", folder, "--backend", "svm", env={"FAQBOT_READER": "none"})
+    *findings, total = done.stdout.splitlines()
+    names = ("empty.txt", "old/a.pdf", "orari.txt")
+    assert [line.split(": ")[1] for line in findings] == [f"{folder}/documents/{n}" for n in names]
+    assert (total, done.returncode, done.stderr) == ("3 errors, 0 warnings", 1, "")
+
+
 def test_expectations_follow_conversations(make_bot):
     follow_up = [LIBRARY[0] | {"context_set": "h"}, intent("more", "yes", context_filter="h")]
     lines = "When are you open? => hours\nThen: yes -> more\n# alone\nyes => No Answer\n"
