@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from faqbot.qa.index import Hit
-from faqbot.qa.matching import Match
+from faqbot.qa.matching import Asked, Match
 from faqbot.qa.spans import Reading
 
 Evidence = dict[str, float]
@@ -65,8 +65,8 @@ def reading_evidence(match: Match, reading: Reading, quoted: range) -> Evidence:
     }
 
 
-def heading_evidence(match: Match, heading: str, nearness: float) -> Evidence:
-    of_question, of_heading = match.with_heading(heading)
+def heading_evidence(asked: Asked, heading: str, nearness: float) -> Evidence:
+    of_question, of_heading = asked.cover(asked.met_in(heading)), asked.share_of(heading)
     return {
         "nearness": nearness,
         "of_question": of_question,

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from faqbot.qa.confidence import Evidence, heading_evidence, reading_evidence, search_evidence
+from faqbot.qa.document import Passage
 from faqbot.qa.index import Hit, Index
-from faqbot.qa.matching import Match
+from faqbot.qa.matching import Asked, Match
 from faqbot.qa.passages import QUESTION_MARKS
 from faqbot.qa.quoting import Quote, filled, quote, sentences_around
 from faqbot.qa.readers import Reader
 from faqbot.qa.vectors import text_nearness, text_vector
 from faqbot.settings import Settings
-from faqbot.text import detect_language, pack_for
+from faqbot.text import Pack, detect_language, pack_for
 
 _LONGEST_QUESTION = 500
 _HITS = 8
@@ -67,10 +68,10 @@ class Library:
         worthwhile = [hit for hit in hits if hit.score >= _WORTH_READING * hits[0].score]
         for hit in worthwhile if "heading" in kinds else ():
             if hit.passage.opens_section and hit.passage.headings:
-                yield from self._by_heading(self._match(question, hit))
+                yield from self._by_heading(question, hit.passage)
         spent = 0.0
         for hit in worthwhile[:_MOST_READ] if "sentence" in kinds else ():
-            match = self._match(question, hit)
+            match = Match(question, hit.passage, self._pack(hit.passage), self.index)
             if match.cover(match.in_passage) + hit.nearness < _LEAST_IN_COMMON:
                 continue
             spent += self._tokens(f"{question} {hit.passage.label}: {hit.passage.text}")
@@ -83,19 +84,19 @@ class Library:
             return len(self.reader.embedder.tokenize(text).ids)
         return len(text.encode(errors="replace")) / _BYTES_PER_TOKEN
 
-    def _match(self, question: str, hit: Hit) -> Match:
-        pack = pack_for(hit.passage.language, self._settings)
-        return Match(question, hit.passage, pack, self.index)
+    def _pack(self, passage: Passage) -> Pack:
+        return pack_for(passage.language, self._settings)
 
-    def _by_heading(self, match: Match) -> Iterator[Candidate]:
+    def _by_heading(self, question: str, passage: Passage) -> Iterator[Candidate]:
         """A section answers the question that heads it, and the bare mention of its topic."""
-        passage = match.passage
-        heading = passage.headings[-1]
-        asks = heading.endswith(QUESTION_MARKS)
-        if not asks and match.with_heading(heading)[0] < _ALL_OF_THE_QUESTION:
+        heading, embedder = passage.headings[-1], self.reader.embedder
+        asked = Asked(question, passage.language, self._pack(passage), self.index)
+        is_topic = asked.cover(asked.met_in(heading)) >= _ALL_OF_THE_QUESTION
+        # With no vectors to compare meanings, one word in common is usually chance.
+        may_be_reworded = embedder is not None or asked.words_shared(heading) > 1
+        if not (is_topic or (heading.endswith(QUESTION_MARKS) and may_be_reworded)):
             return
-        nearness = text_nearness(self.reader.embedder, match.question, heading)
-        evidence = heading_evidence(match, heading, nearness)
+        evidence = heading_evidence(asked, heading, text_nearness(embedder, question, heading))
         chance = self.reader.calibration.chance("heading", evidence)
         shown = quote(passage, filled(passage, range(1)), passage.sentences[0], chance)
         yield Candidate("heading", evidence, shown)

@@ -1,4 +1,4 @@
-"""Which of a question's words a passage holds, weighted by how rare they are."""
+"""Which of a question's words a heading or a passage holds, weighted by how rare they are."""
 
 import re
 
@@ -14,23 +14,46 @@ _ROW = re.compile(r"[^:\n]{1,60}: .+")
 _CLEARLY_LESS = 0.1
 
 
-class Match:
-    """The `in_` arrays say, from 0 to 1, how well each telling word of the question is met."""
+class Asked:
+    """The telling words of a question, as one language reads them, and how rare each is."""
 
-    def __init__(self, question: str, passage: Passage, pack: Pack, index: Index | None = None):
-        self.question, self.passage, self.pack = question, passage, pack
-        self.asked = self._telling(question)
-        terms = [word.terms[0] for word in self.asked]
-        self.rarity = np.array([weight_of(word.plain, pack) for word in self.asked])
-        if index:
-            self.rarity *= index.rarity(terms, passage.language)
-        self.in_sentences = _firm(by_sentence(self.asked, words_of(passage.text, pack), passage))
-        self.in_label = self._met(self.asked, self._telling(passage.label))
-        self.in_passage = np.maximum(self.in_sentences.max(axis=0), self.in_label)
-        self.sentence_cover = np.array([self.cover(one) for one in self.in_sentences])
+    def __init__(self, question: str, language: str, pack: Pack, index: Index | None = None):
+        self.question, self.pack = question, pack
+        self.words = self._telling(question)
+        self._weights = np.array([weight_of(word.plain, pack) for word in self.words])
+        terms = [word.terms[0] for word in self.words]
+        self.rarity = self._weights * (index.rarity(terms, language) if index else 1)
 
     def cover(self, met: np.ndarray) -> float:
         return float((met * self.rarity).sum() / max(self.rarity.sum(), 1e-6))
+
+    def met_in(self, text: str) -> np.ndarray:
+        """From 0 to 1, how well `text` meets each word."""
+        return _met(self.words, self._telling(text))
+
+    def share_of(self, text: str) -> float:
+        """How much of `text` is in the question."""
+        met = _met(self._telling(text), self.words)
+        return float(met.sum() / max(len(met), 1))
+
+    def words_shared(self, text: str) -> int:
+        """Without those that only frame the question."""
+        return int(np.count_nonzero(self.met_in(text)[self._weights == 1]))
+
+    def _telling(self, text: str) -> list[Word]:
+        return list({w.terms: w for w in words_of(text, self.pack).words if w.terms}.values())
+
+
+class Match(Asked):
+    """The `in_` arrays say, from 0 to 1, how well the passage meets each word."""
+
+    def __init__(self, question: str, passage: Passage, pack: Pack, index: Index | None = None):
+        super().__init__(question, passage.language, pack, index)
+        self.passage = passage
+        self.in_sentences = _firm(by_sentence(self.words, words_of(passage.text, pack), passage))
+        self.in_label = self.met_in(passage.label)
+        self.in_passage = np.maximum(self.in_sentences.max(axis=0), self.in_label)
+        self.sentence_cover = np.array([self.cover(one) for one in self.in_sentences])
 
     @property
     def other_rows(self) -> list[int]:
@@ -44,18 +67,9 @@ class Match:
         best = self.sentence_cover[rows].max(initial=0)
         return [n for n in rows if self.sentence_cover[n] < best - _CLEARLY_LESS]
 
-    def with_heading(self, heading: str) -> tuple[float, float]:
-        """The share of the question that is in `heading`, and of `heading` in the question."""
-        written = self._telling(heading)
-        back = self._met(written, self.asked)
-        return self.cover(self._met(self.asked, written)), float(back.sum() / max(len(back), 1))
 
-    def _telling(self, text: str) -> list[Word]:
-        return list({w.terms: w for w in words_of(text, self.pack).words if w.terms}.values())
-
-    @staticmethod
-    def _met(asked: list[Word], written: list[Word]) -> np.ndarray:
-        return _firm(likeness(asked, written).max(axis=1, initial=0))
+def _met(asked: list[Word], written: list[Word]) -> np.ndarray:
+    return _firm(likeness(asked, written).max(axis=1, initial=0))
 
 
 def _firm(met: np.ndarray) -> np.ndarray:

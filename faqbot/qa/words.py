@@ -46,8 +46,12 @@ def grams_of(token: str) -> list[str]:
 
 def likeness(asked: list[Word], written: list[Word]) -> np.ndarray:
     """[asked, written]: 1 for the same word or stem, else the share of n-grams in common."""
-    table = [[_alike(one, other) for other in written] for one in asked]
-    return np.array(table, np.float32).reshape(len(asked), len(written))
+    table = np.zeros((len(asked), len(written)), np.float32)
+    grams, terms = {g for one in asked for g in one.grams}, {w.terms for w in asked if w.terms}
+    for column, other in enumerate(written):
+        if other.terms in terms or not grams.isdisjoint(other.grams):  # most have nothing in common
+            table[:, column] = [_alike(one, other) for one in asked]
+    return table
 
 
 def _alike(one: Word, other: Word) -> float:
