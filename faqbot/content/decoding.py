@@ -28,7 +28,7 @@ def decode(data: bytes, file: Path) -> str:
     except UnicodeDecodeError as error:
         readable = error.object[: error.start].decode(error.encoding)
         message = (
-            "is not in the UTF-8 encoding, so its letters could be misread. In Excel, save it as "
+            "is not text in UTF-8, and other encodings can be misread. In Excel, save it as "
             '"CSV UTF-8" or xlsx; in Notepad or Word, use Save As and choose the encoding UTF-8.'
         )
         raise FaqbotError(message, file, readable.count("\n") + 1) from None

@@ -38,7 +38,7 @@ class Node:
 class Tree:
     def __init__(self, text: str, file: Path):
         self.text, self.file = text, file
-        self.comments: list[int] = []
+        self.has_comments = False
         self.trailing_commas: list[int] = []
         self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
         if not text.strip():
@@ -67,7 +67,7 @@ class Tree:
             if kind == "comma":
                 parent.children[-1].comma = start
             elif kind == "comment":
-                self.comments.append(start)
+                self.has_comments = True
             elif kind == "close":
                 parents.pop().end = end
                 if parent.children and (comma := parent.children[-1].comma):

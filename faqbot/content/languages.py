@@ -62,16 +62,6 @@ def with_languages(intents: Sequence[Intent]) -> list[Intent]:
     return [replace(intent, language=code) for intent, code in zip(intents, languages, strict=True)]
 
 
-def believed_language(declared: str, patterns: Sequence[str]) -> str:
-    """`declared`, unless many patterns clearly say otherwise: other tools default to English."""
-    sample = patterns[:: len(patterns) // 100 + 1]
-    votes = Counter(filter(None, map(detect_language, sample)))
-    for language, count in votes.most_common(1):
-        if count >= max(3, len(sample) / 2) and count > 5 * votes[declared]:
-            return language
-    return declared
-
-
 def _judge(group: Sequence[Intent]) -> list[str]:
     guesses = [i.language or detect_language("\n".join(_sample(i))) or "" for i in group]
     usual = _commonest(guesses)

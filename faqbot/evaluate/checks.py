@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from faqbot.channels import telegram
 from faqbot.channels.fitting import units
 from faqbot.channels.messenger import channel as messenger
+from faqbot.content.languages import UNKNOWN
 from faqbot.content.linking import about
 from faqbot.content.loading import in_file_order
 from faqbot.content.model import Content, Finding, Intent
@@ -106,7 +107,7 @@ def _rival_fallbacks(intents: Sequence[Intent]) -> Iterator[Finding]:
 def _untranslated(content: Content) -> Iterator[Finding]:
     versions: dict[str, dict[str, Intent]] = defaultdict(dict)
     for intent in content.intents:
-        if not intent.fallback and intent.language != "und":
+        if not intent.fallback and intent.language != UNKNOWN:
             versions[intent.tag].setdefault(intent.language, intent)
     # Languages that share no tag with another are bots of their own, not translations.
     translated = {language for tag in versions.values() if len(tag) > 1 for language in tag}

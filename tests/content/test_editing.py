@@ -35,8 +35,12 @@ def start(folder, written):
     return Editor(folder), write(folder, "intents/bot.json", written)
 
 
+def read(editor, file):
+    return next(found for found in editor.read_all() if found.file == file)
+
+
 def change(editor, file, index, **fields):
-    return editor.change(file, editor.read(file).version, index, fields)
+    return editor.change(file, read(editor, file).version, index, fields)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -52,7 +56,7 @@ def test_a_save_changes_nothing_else(tmp_path, encoding, ending):
 
 def test_saving_what_was_read_writes_nothing(tmp_path):
     editor, file = start(tmp_path, HANDMADE)
-    opened = editor.read(file)
+    opened = read(editor, file)
     assert opened.intents[0].fields["responses"] == ["<b>Nine</b>, at the café"]
     assert "Comments" in opened.cannot_keep[0]
     assert change(editor, file, 0, **opened.intents[0].fields) == ()
@@ -64,13 +68,13 @@ def test_a_new_intent_looks_like_its_neighbour_and_can_be_deleted(tmp_path):
     members = ['"intent": "fees"', '"text": ["What is the fee?"]', '"answer": ["fees!"]']
     added = "\t\t{\n\t\t\t" + ",\n\t\t\t".join(members) + "\n\t\t}"
     assert file.read_text() == HANDMADE.replace("}\n\t]", f"}},\n{added}\n\t]")
-    editor.delete(file, editor.read(file).version, 2)
+    editor.delete(file, read(editor, file).version, 2)
     assert file.read_text() == HANDMADE
 
 
 def test_undo_and_changes_made_meanwhile(tmp_path):
     editor, file = start(tmp_path, HANDMADE)
-    stale = editor.read(file).version
+    stale = read(editor, file).version
     renamed = change(editor, file, 1, tag="member")
     with pytest.raises(ChangedMeanwhile):
         editor.change(file, stale, 0, {"title": "Hours"})
@@ -101,7 +105,7 @@ def test_a_bad_change_is_not_written(tmp_path, fields, cause):
 def test_only_the_bots_own_files_are_edited(tmp_path):
     editor, _ = start(tmp_path, HANDMADE)
     with pytest.raises(FaqbotError, match="not one of"):
-        editor.read(write(tmp_path, "other.json", [HOURS]))
+        editor.change(write(tmp_path, "other.json", [HOURS]), "", 0, {})
 
 
 @pytest.mark.parametrize(("others", "said"), [([], ()), ([intent("sorry")], ("sorry!",))])
@@ -115,7 +119,7 @@ def test_off_topic_examples_keep_the_fallback_text(tmp_path, others, said):
 
 def test_a_new_intent_gets_its_language_and_is_no_fallback(tmp_path):
     editor, file = start(tmp_path, [HOURS])
-    editor.add(intent("hours", "orari", language="it"), file)
+    Editor(file).add(intent("hours", "orari", language="it"))
     editor.add(intent("hours", "መቼ", language="am"))
     editor.add(intent("draft", language="en"))
     found = {(i.tag, i.language, i.fallback) for i in load_content(tmp_path).intents}
@@ -135,7 +139,7 @@ def test_the_first_intent_of_a_new_file_is_written_as_it_was_typed(tmp_path):
 def test_buttons_that_stay_keep_their_keys_and_a_lost_one_is_announced(tmp_path):
     staying = [{"label": "Map", "href": "https://a.org", "colour": "red"}, "hours"]
     editor, file = start(tmp_path, [HOURS | {"buttons": [*staying, {"url": "ftp://a.org"}]}])
-    opened = editor.read(file)
+    opened = read(editor, file)
     assert "button" in opened.cannot_keep[0]
     added = {"title": "Form", "url": "https://b.org"}
     change(editor, file, 0, buttons=[*opened.intents[0].fields["buttons"], added])
@@ -146,7 +150,7 @@ def test_a_sheet_is_converted_first(tmp_path):
     editor, _ = start(tmp_path, [HOURS])
     sheet = write(tmp_path, "intents/faq.csv", "question,answer,buttons\nIs it free?,Yes,hours\n")
     before = meaning(load_content(tmp_path))
-    assert editor.read(sheet).needs_converting
+    assert read(editor, sheet).needs_converting
     with pytest.raises(FaqbotError, match="Convert"):
         editor.add_patterns("is_it_free", "en", ["Any fee?"])
     converted = editor.convert(sheet)
@@ -183,13 +187,13 @@ FIELDS = st.fixed_dictionaries(
 @given(edits=st.lists(FIELDS, min_size=1, max_size=2))
 def test_any_edit_reads_back(tmp_path_factory, layout, edits):
     editor, file = start(tmp_path_factory.getbasetemp() / "edited", layout)
-    expected = editor.read(file).intents[0].fields
+    expected = read(editor, file).intents[0].fields
     for fields in edits:
         change(editor, file, 0, **fields)
         expected |= fields
-        assert editor.read(file).intents[0].fields == expected
+        assert read(editor, file).intents[0].fields == expected
     editor.add(intent("added", "one", "two"))
-    editor.delete(file, editor.read(file).version, 0)
+    editor.delete(file, read(editor, file).version, 0)
     tags = by_tag(load_content(editor.bot))
     assert (tags["added"].patterns, expected["tag"] in tags) == (("one", "two"), False)
 

@@ -30,12 +30,6 @@ class Editor:
     def __init__(self, bot: Path):
         self.bot = bot
 
-    def files(self) -> list[Path]:
-        return intent_files(self.bot)
-
-    def read(self, file: Path) -> EditableFile:
-        return Snapshot(self.bot).editable(self._own(file))
-
     def read_all(self) -> list[EditableFile]:
         snapshot = Snapshot(self.bot)
         return [snapshot.editable(file) for file in snapshot.data]
@@ -82,12 +76,12 @@ class Editor:
             raise FaqbotError("this is the bot's last intent. Add another one first.", file)
         return apply([Revision(opened.file, opened.data, opened.without([entry]))])
 
-    def add(self, fields: Mapping[str, Any], file: Path | None = None) -> Change:
-        """A new intent, by default in the file that has most of its language.
+    def add(self, fields: Mapping[str, Any]) -> Change:
+        """A new intent, in the file that has most of its language.
 
         Without a tag it is named after its first pattern. Nothing is masked here.
         """
-        return Snapshot(self.bot).add(fields, self._own(file) if file else None)
+        return Snapshot(self.bot).add(fields)
 
     def add_patterns(self, tag: str, language: str, questions: Iterable[str]) -> Change:
         """Teaches askers' questions, masked, to the intent in `language`, or else in another."""
@@ -116,7 +110,7 @@ class Editor:
             tag += "_"
         patterns = new_patterns(questions, ())
         fields = {"tag": tag, "language": language, "patterns": patterns, "fallback": True}
-        return snapshot.add(fields, None) if patterns else ()
+        return snapshot.add(fields) if patterns else ()
 
     def convert(self, file: Path) -> Change:
         """Replaces a sheet with a JSON file of the same name, and keeps the sheet as .bak."""
@@ -139,7 +133,7 @@ class Editor:
         return apply([written, Revision(backup, None, data), Revision(file, data, None)])
 
     def _own(self, file: Path) -> Path:
-        for own in self.files():
+        for own in intent_files(self.bot):
             if own.resolve() in (file.resolve(), (self.bot / file).resolve()):
                 return own
         raise FaqbotError("is not one of this bot's intents files. Reload the list.", file)

@@ -79,7 +79,7 @@ class Snapshot:
         if file not in self.json:
             notes = [_LOSES_LAYOUT.format(name=file.name)]
         else:
-            notes = [_LOSES_COMMENTS] if self.json[file].tree.comments else []
+            notes = [_LOSES_COMMENTS] if self.json[file].tree.has_comments else []
         kinds = {finding.kind for finding in self.sources[file].findings}
         notes += [note for kind, note in _DROPPED.items() if kind in kinds]
         version = version_of(self.data[file])
@@ -152,10 +152,10 @@ class Snapshot:
         index = opened.source.entries.index(entry)
         return self._save(opened, opened.with_changes(entry, changes), index, new["language"])
 
-    def add(self, given: Mapping[str, Any], file: Path | None) -> Change:
-        fields = self._checked(_BLANK, given, file or self.bot, None)
+    def add(self, given: Mapping[str, Any]) -> Change:
+        fields = self._checked(_BLANK, given, self.bot, None)
         language = fields["language"]
-        file = file or self._home(language)
+        file = self._home(language)
         written = needed_fields(fields | {"language": ""})
         if not file.exists():
             document = ({"language": language} if language else {}) | {"intents": [written]}

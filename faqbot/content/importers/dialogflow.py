@@ -13,14 +13,8 @@ from faqbot.content.archives import open_zip
 from faqbot.content.decoding import decode, read_bytes
 from faqbot.content.entries import Entry, Source
 from faqbot.content.files import files_under, is_ignored
-from faqbot.content.importers.shapes import (
-    in_sequence,
-    mapping,
-    objects,
-    real_language,
-    text,
-    texts,
-)
+from faqbot.content.importers.declared_language import real_language
+from faqbot.content.importers.shapes import in_sequence, mapping, objects, text, texts
 from faqbot.content.json_tree import Tree
 from faqbot.content.model import Finding
 from faqbot.errors import FaqbotError

@@ -2,9 +2,6 @@
 
 from typing import Any
 
-from faqbot.content.entries import Source
-from faqbot.content.languages import believed_language, language_code
-
 
 def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
@@ -30,14 +27,3 @@ def in_sequence(messages: list[list[str]]) -> list[str]:
         "\n\n".join(variants[turn % len(variants)] for variants in messages)
         for turn in range(max(map(len, messages), default=0))
     ]
-
-
-def real_language(declared: str, patterns: list[str], source: Source) -> str:
-    code = language_code(declared, source.file, None)
-    believed = believed_language(code, patterns) if code else ""
-    if believed != code:
-        message = f'the language is given as "{declared}", but the phrases read as "{believed}".'
-        source.warn(
-            "not-carried", f'{message} If that is wrong, change "language" in the new file.'
-        )
-    return believed
