@@ -12,6 +12,7 @@ from faqbot.evaluate.expectations import (
     read_expectations,
     run_expectations,
 )
+from faqbot.scaffold import create_bot
 from tests.conftest import LIBRARY
 from tests.content.helper import intent, write
 
@@ -22,6 +23,11 @@ def found(folder):
 
 def test_a_sound_bot_has_no_findings(make_bot):
     assert found(make_bot()) == set()
+
+
+def test_a_new_bot_has_no_findings(tmp_path):
+    create_bot(tmp_path)
+    assert check(Bot.load(tmp_path)) == []
 
 
 def test_each_fault_is_found(make_bot):
