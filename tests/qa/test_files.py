@@ -173,3 +173,21 @@ def test_a_line_of_text_heads_the_names_and_values_below_it(tmp_path):
 def test_a_question_heads_its_answer_whatever_its_mark(tmp_path, name, layout, mark):
     question = f"Can I renew{mark}"
     assert outline(read(tmp_path / name, layout.format(question))) == [((question,), "Yes, twice.")]
+
+
+def test_a_word_cell_merged_over_very_many_rows_stands_in_each(tmp_path):
+    document = docx.Document()
+    lines = document.add_table(1200, 3)._tbl.tr_lst
+    for number, line in enumerate(lines):
+        texts = ("Faculty", "Course", "Room") if number == 0 else ("", f"C{number}", "Hall")
+        for cell, text in zip(line.tc_lst, texts, strict=True):
+            cell.p_lst[0].add_r().text = "Law" if number == 1 and not text else text
+        if number:
+            line.tc_lst[0].vMerge = "restart" if number == 1 else "continue"
+    lines[-1].remove(lines[-1].tc_lst[-1])
+    lines[-1].tc_lst[1].grid_span = 2
+    document.save(tmp_path / "a.docx")
+    assert [block.text for block in read_document(tmp_path / "a.docx").blocks[-2:]] == [
+        "Faculty: Law; Course: C1198; Room: Hall",
+        "Faculty: Law; Course: C1199; Room: C1199",
+    ]

@@ -8,7 +8,6 @@ from typing import Any
 
 import docx
 from docx.oxml.ns import qn
-from docx.table import Table
 from docx.text.paragraph import Paragraph
 
 from faqbot.content.archives import open_zip
@@ -29,6 +28,7 @@ from faqbot.qa.files.layout import (
 _HEADING_STYLE = re.compile(r"heading (\d)", re.IGNORECASE)
 _BODY_OUTLINE_LEVEL = 9
 _DEEPEST_STYLE = 20
+_MOST_COLUMNS = 63  # Word's own limit
 _ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
 # Every run, in links, fields and tracked insertions too, unless deleted, moved, hidden or struck.
 _RUNS = (
@@ -79,10 +79,7 @@ class _Body:
             yield Block("paragraph", text)
 
     def _table(self, element: Any) -> Iterator[Block]:
-        rows = [
-            [list(self.blocks(cell._tc)) for cell in row.cells]
-            for row in Table(element, self._document).rows
-        ]
+        rows = list(self._rows(element))
         if all(len(row) < 2 for row in rows):
             yield from (block for row in rows for cell in row for block in cell)
             return
@@ -90,6 +87,18 @@ class _Body:
         headed = bold or bool(element.xpath("w:tr[1]/w:trPr/w:tblHeader"))
         texts = [[" ".join(block.text for block in cell) for cell in row] for row in rows]
         yield from table_blocks(texts, headed)
+
+    def _rows(self, table: Any) -> Iterator[list[list[Block]]]:
+        """Merged cells are repeated. python-docx's `cells` would climb to the top for each."""
+        latest: dict[int, list[Block]] = {}  # by column
+        for line in table.tr_lst:
+            row: list[list[Block]] = []
+            for cell in line.tc_lst:
+                column = line.grid_before + len(row)
+                if cell.vMerge != "continue" or column not in latest:
+                    latest[column] = list(self.blocks(cell))
+                row += [latest[column]] * min(cell.grid_span, _MOST_COLUMNS)
+            yield row
 
     def _styles_of(self, element: Any) -> list[Any]:
         """Its style and those that it is based on. Looking one up is slow."""
