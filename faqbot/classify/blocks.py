@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from faqbot.arrays import unit
 from faqbot.classify.examples import Examples
-from faqbot.classify.likeness import unit
 
 MOST_ROWS = 7000
 _MOST_OWN_ROWS = 3000

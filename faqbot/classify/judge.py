@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from faqbot.arrays import Arrays, load_arrays, save_arrays, within
+from faqbot.arrays import Arrays, load_arrays, save_arrays, unit, within
 from faqbot.classify.examples import Examples, Label
 from faqbot.classify.features import Vocabulary
-from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed, unit
+from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed
 from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
 from faqbot.classify.spelling import Speller, words_of

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from faqbot.arrays import unit
 from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
 from faqbot.text.characters import plain
@@ -62,10 +63,6 @@ class Points(NamedTuple):
 def encoder_texts(phrases: Sequence[Phrase]) -> list[str]:
     """Not the packs' normal form: the encoder knows words as they are usually spelt."""
     return [_DECORATION.sub("", plain(phrase.text)) or phrase.key for phrase in phrases]
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None] + 1e-9)
 
 
 def meaning_likeness(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from faqbot.arrays import Arrays, under
+from faqbot.arrays import Arrays, under, unit
 from faqbot.classify.blocks import Block, plan_blocks
 from faqbot.classify.examples import Examples
 from faqbot.classify.features import Vocabulary
-from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed, mixes, unit
+from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed, mixes
 from faqbot.classify.sparse import Sparse
 from faqbot.classify.vectors import kept_vectors
 from faqbot.encoder import Encoder

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from faqbot.arrays import load_arrays, save_arrays
+from faqbot.arrays import load_arrays, save_arrays, unit
 from faqbot.classify.backends import Ranker
 from faqbot.classify.examples import Examples
-from faqbot.classify.likeness import encoder_texts, unit
+from faqbot.classify.likeness import encoder_texts
 from faqbot.classify.phrases import Phrase
 from faqbot.encoder import load_encoder
 from faqbot.encoder.tuned import TunedEncoder, save_layers

@@ -73,13 +73,23 @@ class Interpreter:
         """The intents of two or more questions in one message, each of them clear by itself."""
         if all(guess.score < _SECOND_QUESTION_SCORE for guess in whole.guesses[1:]):
             return []
-        needed = max(self._caution, _PART_CONFIDENCE)
         for texts in splits(question.text, self._classifier.parser.pack(question.language)):
-            rankings = self._classifier.rank([question._replace(text=text) for text in texts])
-            found = {r.guesses[0].label: r.guesses[0] for r in rankings if r.confidence >= needed}
+            found = {guess.label: guess for guess in self._clear(question, texts)}
             if len(found) > 1 and whole.guesses[0].label in found:
                 return list(found.values())
         return []
+
+    def _clear(self, question: Question, texts: list[str]) -> list[Guess]:
+        """The best intent of each text that has a clear one, if two or more have."""
+        clear, unclear = {}, 0
+        # The shortest is the quickest to rank, and the likeliest to be no question.
+        for text in sorted(texts, key=len):
+            (ranking,) = self._classifier.rank([question._replace(text=text)])
+            if ranking.confidence >= max(self._caution, _PART_CONFIDENCE):
+                clear[text] = ranking.guesses[0]
+            elif (unclear := unclear + 1) == len(texts) - 1:
+                return []
+        return [clear[text] for text in texts if text in clear]
 
     def _respelt(self, question: Question) -> Verdict | None:
         text = self._respeller.respelt(question.text, self._classifier.parser.pack("und"))
