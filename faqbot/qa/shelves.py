@@ -29,7 +29,7 @@ def shelf_key(file: Path, settings: Settings) -> str:
             content = hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
         content = str(error.strerror)
-    code = source_digest(Path(__file__).parent)
+    code = [source_digest(Path(__file__).parents[1] / package) for package in ("qa", "content")]
     return digest(code, fingerprint(settings), file.suffix.lower(), content)
 
 

@@ -57,13 +57,20 @@ def test_languages_are_told_unless_written(read):
     assert [pair.language for pair in pairs] == ["en", "en", "am", "it", "it", "om"]
 
 
-@pytest.mark.parametrize(("encoding", "ending"), [("cp1252", "\n"), ("utf-8", "\r\n")])
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "\n"), ("utf-16", "\r\n")])
 def test_cornell_turns_become_pairs(read, encoding, ending):
     files = {"movie_lines.txt": LINES, "Movie_Conversations.txt": CONVERSATIONS}
     assert read({name: text.replace("\n", ending) for name, text in files.items()}, encoding) == [
         Pair("What is it now?", "Are you coming?", "en"),
         Pair("Are you coming?", "I never go to the café — you know that.", "en"),
     ]
+
+
+def test_a_cornell_file_in_an_old_code_page_is_refused_with_the_remedy(read):
+    with pytest.raises(
+        FaqbotError, match=r"movie_lines.txt, line \d: .* choose the encoding UTF-8"
+    ):
+        read({"movie_lines.txt": LINES, "movie_conversations.txt": CONVERSATIONS}, "cp1252")
 
 
 @pytest.mark.parametrize(
