@@ -30,33 +30,25 @@ def base_url(environment: Mapping[str, str], variable: str, default: str) -> str
 
 class Client:
     def __init__(self, url: str, timeout: float, secrets: Iterable[str]):
-        import requests
+        from faqbot.channels.transport import Transport  # the web chat alone needs no requests
 
         self._url, self._timeout, self._secrets = url, timeout, tuple(secrets)
-        self._session = requests.Session()
-        for scheme in ("http://", "https://"):
-            self._session.mount(scheme, requests.adapters.HTTPAdapter(pool_maxsize=CONNECTIONS))
-        # Proxies and certificates are looked up once: doing so takes longer than a call.
-        self._network: Any = self._session.merge_environment_settings(url, {}, None, None, None)
+        self._transport = Transport(url, CONNECTIONS)
 
     def call(
         self, path: str, body: Json | None, extra_seconds: float = 0, **request: Any
     ) -> tuple[int, Any]:
         """POST `body`, or GET without one. Returns the status, and the JSON if there is any."""
-        import requests
-
+        timeout = CONNECT_SECONDS, self._timeout + extra_seconds
         method = "GET" if body is None else "POST"
         try:
-            response = self._session.send(
-                requests.Request(method, self._url + path, json=body, **request).prepare(),
-                timeout=(CONNECT_SECONDS, self._timeout + extra_seconds),
-                allow_redirects=False,
-                **self._network,
+            status, answer = self._transport.exchange(
+                timeout, method=method, url=self._url + path, json=body, **request
             )
-        except (requests.RequestException, ValueError) as error:
+        except (OSError, ValueError) as error:
             # Its own text is left out, since that quotes the URL.
             raise SendError(Failure.TEMPORARY, f"no answer ({type(error).__name__})") from None
-        return response.status_code, parse_json(response.content)
+        return status, parse_json(answer)
 
     def safe(self, detail: str) -> str:
         return " ".join(redacted(detail, self._secrets).split())[:_LONGEST_DETAIL]

@@ -34,7 +34,7 @@ class FakeService:
     `outage` is a Refusal for every send. `violations` lists the calls that broke the rules.
     """
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.sent = defaultdict(list)
         self.attempts = defaultdict(list)
         self.faults = defaultdict(list)
@@ -42,7 +42,9 @@ class FakeService:
         self.violations = []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.fake = self
-        self.address = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.address = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
