@@ -44,7 +44,8 @@ def main() -> int:
         url = database(options.database, folder, stack)
 
         def start() -> Process:
-            process = Process(bot, graph.environment | {"DATABASE_URL": url})
+            settings = {"DATABASE_URL": url, "WEB_CONCURRENCY": "1"}
+            process = Process(bot, graph.environment | settings)
             stack.callback(process.kill)
             return process
 

@@ -12,58 +12,63 @@ from pathlib import Path
 
 import psutil
 
-from tests.fakes.graph import FakeGraph
+from tests.fakes.graph import FakeGraph, message
 from tests.server.ledger import NUMBERED, Load
 from tests.server.running import Process, wait_until, write_bot
 from tests.store.databases import PostgresServer
 
 USERS, TURNS, CLIENTS = 200, 20, 16
 MESSAGES = USERS * TURNS
+LONE_MESSAGES = 200
 
 
-def cpu_seconds(servers):
-    """Of faqbot, of PostgreSQL, and of this process, which plays Meta."""
-    roots = [psutil.Process(server.process.pid) for server in servers]
-    groups = (
-        [process for root in roots for process in [root, *root.children(recursive=True)]],
-        [
-            process
-            for process in psutil.process_iter(["name"])
-            if process.info["name"] == "postgres"
-        ],
-        [psutil.Process()],
-    )
-    seconds = [0.0] * len(groups)
-    for number, group in enumerate(groups):
-        for process in group:
+def cpu_seconds(pids):
+    """Of these processes and all their children."""
+    seconds = 0.0
+    for root in map(psutil.Process, pids):
+        for process in [root, *root.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
-                seconds[number] += sum(process.cpu_times()[:4])
+                seconds += sum(process.cpu_times()[:4])
     return seconds
 
 
-def measure(count, bot, url):
+def measure(count, bot, database):
     with ExitStack() as stack:
         graph = stack.enter_context(FakeGraph())
-        servers = [Process(bot, graph.environment | {"DATABASE_URL": url}) for _ in range(count)]
+        settings = {"DATABASE_URL": database.new_database(), "WEB_CONCURRENCY": "1"}
+        servers = [Process(bot, graph.environment | settings) for _ in range(count)]
         for server in servers:
             stack.callback(server.kill)
-        urls = [server.ready().url for server in servers]
-        start, before = time.perf_counter(), cpu_seconds(servers)
+        urls, pids = [one.ready().url for one in servers], [one.process.pid for one in servers]
+
+        def spent():
+            return cpu_seconds(pids), cpu_seconds([database.pid]), time.process_time()
+
+        start, before = time.perf_counter(), spent()
         with Load(lambda: urls, USERS, TURNS, CLIENTS):
             wait_until(lambda: sum(map(len, graph.sent.copy().values())) >= MESSAGES)
-        rate, after = MESSAGES / (time.perf_counter() - start), cpu_seconds(servers)
-    each = [f"{1000 * (b - a) / MESSAGES:.2f}" for a, b in zip(before, after, strict=True)]
-    print(f"| {count} | {rate:.0f} | {' | '.join(each)} |", flush=True)
+        rate, after = MESSAGES / (time.perf_counter() - start), spent()
+        for number in range(LONE_MESSAGES):
+            user = f"lone{number}"
+            servers[number % count].deliver(message(user, "question 1"))
+            wait_until(lambda user=user: graph.sent[user])
+        lone = (cpu_seconds(pids) - after[0]) / LONE_MESSAGES
+    each = [(b - a) / MESSAGES for a, b in zip(before, after, strict=True)]
+    cells = " | ".join(f"{1000 * seconds:.2f}" for seconds in [*each, lone])
+    print(f"| {count} | {rate:.0f} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":
-    print("| Processes | Messages a second | CPU ms each: faqbot | PostgreSQL | The fake Meta |")
-    print("|---|---|---|---|---|")
+    print(
+        "| Processes | Messages a second | CPU ms each: faqbot | PostgreSQL | The fake Meta "
+        "| faqbot, for a message that comes alone |"
+    )
+    print("|---" * 6 + "|")
     database = PostgresServer(durable=True)
     try:
         with tempfile.TemporaryDirectory() as folder:
             bot = write_bot(Path(folder), NUMBERED)
             for count in (1, 2, 4):
-                measure(count, bot, database.new_database())
+                measure(count, bot, database)
     finally:
         database.remove()

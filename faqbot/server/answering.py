@@ -1,6 +1,7 @@
 """Goes through claimed inboxes: decides which messages get an answer, and gets those answers."""
 
 import logging
+import math
 import time
 from collections import deque
 from collections.abc import Sequence
@@ -134,6 +135,12 @@ class Answerer:
     ):
         self._channel, self._bot, self._settings = channel, bot, settings
         self._queue, self._recorder = queue, recorder
+        self._asked_at = math.inf
+
+    @property
+    def thinking_seconds(self) -> float:
+        """How long the bot has been at its present messages."""
+        return max(0, time.monotonic() - self._asked_at)
 
     def __call__(self, claims: Sequence[Claim]) -> list[Answers]:
         """The bot takes all the first messages at once, then all the second ones, and so on."""
@@ -144,7 +151,7 @@ class Answerer:
             if any(claim.is_suspect for claim in claims):
                 outcomes = [self._respond_warily(incoming, turn) for _, incoming, turn in waiting]
             else:
-                outcomes = self._bot.respond_all([turn for _, _, turn in waiting])
+                outcomes = self._respond([turn for _, _, turn in waiting])
             for (one, incoming, turn), outcome in zip(waiting, outcomes, strict=True):
                 try:
                     kind = one.answer(turn, outcome).kind
@@ -154,12 +161,19 @@ class Answerer:
                 self._recorder.count_reply(self._channel.name, kind, time.time() - incoming.time)
         return [one.answers for one in everyone]
 
+    def _respond(self, turns: Sequence[Turn]) -> list[Outcome]:
+        self._asked_at = time.monotonic()
+        try:
+            return self._bot.respond_all(turns)
+        finally:
+            self._asked_at = math.inf
+
     def _respond_warily(self, incoming: Incoming, turn: Turn) -> Outcome:
         """Alone, and with the crash counted beforehand: a process cannot count its own death."""
         if incoming.crashes >= MOST_CRASHES:
             log.error("A message keeps killing the process, so it gets an apology.")
             return None
         self._queue.set_crashes(incoming, incoming.crashes + 1)
-        outcome = self._bot.respond_all([turn])[0]
+        outcome = self._respond([turn])[0]
         self._queue.set_crashes(incoming, 0)
         return outcome

@@ -5,7 +5,7 @@ import time
 from faqbot.channels.protocol import WINDOW_SECONDS
 from faqbot.channels.staff import Staff
 from faqbot.store.history import Exchange
-from faqbot.store.masking import masked
+from faqbot.store.long_numbers import hide_numbers
 from faqbot.store.work import Notice
 
 
@@ -20,6 +20,6 @@ def notice_of(exchange: Exchange) -> Notice:
         "text": f"{exchange.user} asks for a person.",
         "user": exchange.user,
         "language": exchange.language,
-        "message": exchange.text and masked(exchange.text),
+        "message": exchange.text and hide_numbers(exchange.text),
     }
     return Notice(staff_user(exchange.user), time.time() + WINDOW_SECONDS, body)

@@ -94,7 +94,9 @@ class Service:
             worker.wake()
 
     def _store_all(self, deliveries: list[list[Arrival]]) -> list[None]:
-        self.store.queue.receive([arrival for delivery in deliveries for arrival in delivery])
+        # Waking every process for every message would cost more than answering it.
+        behind = [channel for channel, worker in self._workers.items() if worker.is_behind]
+        self.store.queue.receive([one for delivery in deliveries for one in delivery], behind)
         return [None] * len(deliveries)
 
     def _purge(self) -> None:

@@ -3,6 +3,9 @@
 One thread claims and answers, in batches. Each conversation is then sent by a thread of its own,
 so that nobody waits for another's send. A third renews the leases of whatever takes long.
 
+It is woken for what its own process receives, and for what a process that is behind receives.
+Polling finds the rest.
+
 After a death, the conversations that were being answered are suspects. Each is answered while
 no other is held, so that the one that kills again takes none with it.
 """
@@ -12,31 +15,30 @@ import math
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from faqbot.channels.client import CONNECTIONS
+from faqbot.server.answering import Answerer
 from faqbot.server.batching import Batcher
 from faqbot.server.sending import Courier
 from faqbot.store import StoreError
 from faqbot.store.queue import Queue
-from faqbot.store.work import Answers, Claim, Progress
+from faqbot.store.work import Claim, Progress
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.5
 DRAIN_SECONDS = 5  # after this no send is begun, and one send takes at most 13 s
 EXIT_SECONDS = 18.5
-STUCK_SECONDS = 300
+SLOW_SECONDS = 0.01  # in which another process could have answered
+STUCK_SECONDS = 60
 RECONNECT_SECONDS = 5  # in which the living find a database that has come back
 USUAL_SEND_SECONDS = 2
-
-Answer = Callable[[Sequence[Claim]], list[Answers]]
 
 
 class Worker:
     def __init__(
-        self, channel: str, queue: Queue, answer: Answer | None, courier: Courier, lease: float
+        self, channel: str, queue: Queue, answer: Answerer | None, courier: Courier, lease: float
     ):
         """`answer` is None for a channel that only sends."""
         self._channel, self._queue, self._lease = channel, queue, lease
@@ -46,7 +48,8 @@ class Worker:
         self._senders = ThreadPoolExecutor(CONNECTIONS, f"{channel}-send")
         self._claiming = threading.Thread(target=self._claim_until_drained, daemon=True)
         self._wake, self._finished = threading.Event(), threading.Event()
-        self._stop_asked = self._answering_since = math.inf
+        self._stop_asked = math.inf
+        self._is_full = False  # the last claim may have left some waiting
         self._last_batch = -math.inf
         # There may have been an outage just before the start.
         self._take_over_from = time.monotonic() + min(lease, RECONNECT_SECONDS)
@@ -57,6 +60,11 @@ class Worker:
 
     def wake(self) -> None:
         self._wake.set()
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a new message would be better off with another process."""
+        return self._is_full or self._thinking_for(SLOW_SECONDS) or self._stopping_for(0)
 
     def ask_to_stop(self) -> None:
         """Takes no lock, so a signal handler may call it."""
@@ -72,23 +80,26 @@ class Worker:
     def _stopping_for(self, seconds: float) -> bool:
         return time.monotonic() - self._stop_asked >= seconds
 
+    def _thinking_for(self, seconds: float) -> bool:
+        return self._answer is not None and self._answer.thinking_seconds > seconds
+
     def _claim_until_drained(self) -> None:
         while not self._stopping_for(DRAIN_SECONDS):
             self._wake.clear()
-            was_idle = not self._held
+            is_idle = not self._held
             try:
-                if self._work():
-                    continue
+                is_idle &= not self._work()
             except StoreError as error:
                 self._note_outage(error)
                 time.sleep(POLL_SECONDS)
             except Exception:
                 log.exception("The %s worker failed, and will try again.", self._channel)
-            if was_idle and self._stopping_for(0):
+            if is_idle and self._stopping_for(0):
                 return
             self._wake.wait(POLL_SECONDS)
 
     def _work(self) -> bool:
+        """Returns whether there was any."""
         held = self._held.copy().values()
         room = CONNECTIONS - len(held)
         if not room:
@@ -97,6 +108,9 @@ class Worker:
         take_over = time.monotonic() > self._take_over_from
         claims = self._queue.claim(self._channel, room, self._lease, take_over, held)
         self._held |= {id(claim): claim for claim in claims}
+        self._is_full = len(claims) == room
+        if self._is_full:
+            self.wake()
         if not claims:
             return False
         if self._answer and claims[0].is_suspect:
@@ -111,30 +125,23 @@ class Worker:
         self._last_batch = time.monotonic()
         return True
 
-    def _answer_alone(self, answer: Answer, suspect: Claim) -> None:
+    def _answer_alone(self, answer: Answerer, suspect: Claim) -> None:
         """Its replies go back to the queue: the next suspect could kill them in mid-send."""
         while len(self._held) > 1 and time.monotonic() - self._last_batch < USUAL_SEND_SECONDS:
             time.sleep(0.01)
-        saved = set()
+        saved = []
         try:
-            saved = self._answer_and_save(answer, [suspect])
+            saved = self._queue.save(answer([suspect]))
         finally:
             self._give_back(suspect, 0 if saved else POLL_SECONDS)
 
-    def _answer_and_send(self, answer: Answer, claims: list[Claim]) -> None:
+    def _answer_and_send(self, answer: Answerer, claims: list[Claim]) -> None:
         saved: set[int] = set()
         try:
-            saved = self._answer_and_save(answer, claims)
+            saved = {id(answers.claim) for answers in self._queue.save(answer(claims))}
         finally:
             for claim in claims:
                 self._senders.submit(self._send if id(claim) in saved else self._give_back, claim)
-
-    def _answer_and_save(self, answer: Answer, claims: list[Claim]) -> set[int]:
-        self._answering_since = time.monotonic()
-        try:
-            return {id(answers.claim) for answers in self._queue.save(answer(claims))}
-        finally:
-            self._answering_since = math.inf
 
     def _give_back(self, claim: Claim, retry_in: float = POLL_SECONDS) -> None:
         self._record(Progress(claim, release=True, retry_in=retry_in))
@@ -160,7 +167,9 @@ class Worker:
 
     def _drop(self, claim: Claim) -> None:
         del self._held[id(claim)]
-        self.wake()
+        # Most often nothing waits, and looking costs a transaction.
+        if claim.has_more or self._is_full or self._stopping_for(0):
+            self.wake()
 
     def _record(self, step: Progress) -> bool:
         """Whether the claim still holds. It outwaits an outage: an unrecorded send is repeated."""
@@ -176,10 +185,10 @@ class Worker:
     def _renew_leases(self) -> None:
         interval = self._lease / 5
         while not self._finished.wait(interval):
-            now = time.monotonic()
-            if now - self._answering_since > STUCK_SECONDS:
+            if self._thinking_for(STUCK_SECONDS):
                 log.critical("The bot is stuck on a message. This process ends, to be replaced.")
                 os._exit(1)
+            now = time.monotonic()
             ageing = [c for c in self._held.copy().values() if now - c.renewed > interval]
             try:
                 if ageing:

@@ -1,13 +1,15 @@
 """Connections and transactions: the one place that knows how SQLite and PostgreSQL differ."""
 
+import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Table, create_engine, event, literal_column
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from faqbot.errors import FaqbotError
 
@@ -67,7 +69,7 @@ class Database:
     def write(self) -> Iterator[Connection]:
         # Threads queue on our lock, since SQLite's own wait is a series of sleeps.
         with self._writing, self.read() as connection, connection.begin():
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _begin_writing(connection)
             yield connection
 
     @contextmanager
@@ -83,14 +85,10 @@ class Database:
 
     def erase_deleted(self) -> None:
         """Deleted rows stay readable in the write-ahead log until it is emptied."""
-        with self._writing, self.read() as connection:
-            connection.exec_driver_sql("PRAGMA busy_timeout = 200")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
+        with self._writing, self.read() as connection, _patience(connection, 200):
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def notify(self, connection: Connection, channel: str) -> None:
+    def notify(self, connection: Connection, channels: Iterable[str]) -> None:
         """Wake the workers of other processes on commit. On SQLite they find work by polling."""
 
     def listen(self, wake: Callable[[str], None], stopped: threading.Event) -> None:
@@ -103,6 +101,30 @@ class Database:
         for statement in self.on_connect:
             connection.execute(statement)
         connection.commit()
+
+
+def _begin_writing(connection: Connection) -> None:
+    """Tries every millisecond. SQLite's own sleeps grow to 100, and a busy process wins all."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    with _patience(connection, 1):
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except OperationalError as error:
+                is_busy = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() > deadline:
+                    raise
+
+
+@contextmanager
+def _patience(connection: Connection, milliseconds: int) -> Iterator[None]:
+    sqlite = connection.connection  # the driver's own, which is quicker
+    sqlite.execute(f"PRAGMA busy_timeout = {milliseconds}")
+    try:
+        yield
+    finally:
+        sqlite.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
 
 
 class Postgres(Database):
@@ -136,8 +158,9 @@ class Postgres(Database):
     def erase_deleted(self) -> None:
         """Autovacuum does it."""
 
-    def notify(self, connection: Connection, channel: str) -> None:
-        connection.exec_driver_sql("SELECT pg_notify(%s, %s)", (_WAKE_UP, channel))
+    def notify(self, connection: Connection, channels: Iterable[str]) -> None:
+        for channel in channels:
+            connection.exec_driver_sql("SELECT pg_notify(%s, %s)", (_WAKE_UP, channel))
 
     def listen(self, wake: Callable[[str], None], stopped: threading.Event) -> None:
         import psycopg

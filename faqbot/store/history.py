@@ -1,18 +1,19 @@
 """What was asked and answered: the source of the studio's inbox and overview."""
 
-import secrets
+import random
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, literal_column, select
 
 from faqbot.conversation import Message, Reply, State
 from faqbot.store.database import Database
-from faqbot.store.masking import masked
+from faqbot.store.long_numbers import hide_numbers
 from faqbot.store.tables import feedback, history
 
 DAY = 86400
@@ -44,7 +45,7 @@ class Exchange:
         typed = None if message.payload else message.text
         is_number = bool(state.offered and typed and typed.strip(" .)#(").isnumeric())
         return cls(
-            id=f"{now:016x}{secrets.token_hex(4)}",
+            id=f"{now:016x}{random.getrandbits(32):08x}",
             user=user,
             time=now / 1e9,
             text=typed,
@@ -90,7 +91,7 @@ class History:
             vars(one)
             | {
                 "text": one.text and _kept(one.text),
-                "reply": _kept(one.reply),
+                "reply": _kept_reply(one.reply),
                 "tag": one.tag and _storable(one.tag),
             }
             for one in exchanges
@@ -167,7 +168,11 @@ class History:
 
 
 def _kept(text: str) -> str:
-    return _storable(masked(text)[:LONGEST_TEXT])
+    return _storable(hide_numbers(text)[:LONGEST_TEXT])
+
+
+# Replies repeat, and searching one for numbers takes longer than storing it.
+_kept_reply = lru_cache(maxsize=512)(_kept)
 
 
 def _storable(text: str) -> str:

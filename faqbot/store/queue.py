@@ -6,27 +6,15 @@ of their users, so that transactions do not deadlock.
 
 import secrets
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import (
-    Boolean,
-    Connection,
-    Double,
-    Executable,
-    Integer,
-    Table,
-    Text,
-    bindparam,
-    case,
-    func,
-    select,
-)
+from sqlalchemy import Connection, Executable
 
 from faqbot.store.database import Database
 from faqbot.store.history import History
-from faqbot.store.tables import channel_pauses, conversations, inbox, outbox, seen, unanswered
+from faqbot.store.queue_sql import QueueSql
 from faqbot.store.work import (
     Answers,
     Arrival,
@@ -42,10 +30,13 @@ from faqbot.store.work import (
 class Queue:
     def __init__(self, database: Database, history: History):
         self._database, self._history = database, history
-        self._sql = _Statements(database)
+        self._sql = QueueSql(database)
 
-    def receive(self, arrivals: Sequence[Arrival]) -> None:
-        """Store the events that are new. When this returns they are on disk."""
+    def receive(self, arrivals: Sequence[Arrival], notify: Collection[str] = ()) -> None:
+        """Store the events that are new. When this returns they are on disk.
+
+        Every process is woken for the channels in `notify`. Others are the caller's to work off.
+        """
         by_key = {arrival.key: arrival for arrival in arrivals}
         with self._database.write() as connection:
             keys = [{"key": key} for key in sorted(by_key)]
@@ -54,6 +45,7 @@ class Queue:
             self._make_due(connection, fresh)
             rows = [{"user": a.user, "sequence": a.sequence, "event": a.event} for a in fresh]
             _run(connection, self._sql.add_incoming, rows)
+            self._database.notify(connection, notify)
 
     def post(self, notice: Notice) -> None:
         with self._database.write() as connection:
@@ -83,22 +75,19 @@ class Queue:
             claims = list(takewhile(lambda claim: not claim.is_suspect, due)) or due[:1]
             leased = {"users": [claim.user for claim in claims], "lease": lease, "seconds": seconds}
             connection.execute(self._sql.lease, leased)
-            self._load_outboxes(connection, claims)
+            # The others' outboxes are loaded when their answers are saved.
+            self._load_outboxes(connection, [claim for claim in claims if not claim.inbox])
         return claims
 
     def set_crashes(self, incoming: Incoming, crashes: int) -> None:
         with self._database.write() as connection:
-            connection.execute(
-                inbox.update().where(inbox.c.id == incoming.id).values(crashes=crashes)
-            )
+            connection.execute(self._sql.set_crashes, {"row": incoming.id, "crashes": crashes})
 
     def save(self, batch: Sequence[Answers]) -> list[Answers]:
         """Turn inboxes into outboxes, for the claims that still hold. Returns what was saved."""
         with self._database.write() as connection:
             held = self._lock(connection, [answers.claim for answers in batch])
-            batch = [
-                answers for answers in batch if (answers.claim.user, answers.claim.lease) in held
-            ]
+            batch = [a for a in batch if (a.claim.user, a.claim.lease) in held]
             _run(
                 connection,
                 self._sql.remember,
@@ -132,12 +121,15 @@ class Queue:
             rows = [{"channel": name, "seconds": pauses[name]} for name in sorted(pauses)]
             _run(connection, self._sql.pause_channel, rows)
         for step in ours:
-            step.claim.renewed = now
+            claim = step.claim
+            has_arrivals = held[claim.user, claim.lease] != claim.arrivals
+            claim.renewed, claim.has_more = now, has_arrivals or step.retry_in is not None
         return holds
 
-    def _lock(self, connection: Connection, claims: Sequence[Claim]) -> set[tuple[str, str]]:
+    def _lock(self, connection: Connection, claims: Sequence[Claim]) -> dict[tuple[str, str], int]:
+        """The number of arrivals so far, by user and lease."""
         found = connection.execute(self._sql.lock, {"users": [claim.user for claim in claims]})
-        return {(row.user, row.lease) for row in found}
+        return {(row.user, row.lease): row.arrivals for row in found}
 
     def _load_inboxes(self, connection: Connection, claims: Iterable[Claim]) -> None:
         by_user = {claim.user: claim for claim in claims}
@@ -146,26 +138,24 @@ class Queue:
 
     def _load_outboxes(self, connection: Connection, claims: Iterable[Claim]) -> None:
         by_user = {claim.user: claim for claim in claims}
-        for claim in by_user.values():
-            claim.outbox = []
+        if not by_user:
+            return
         for row in connection.execute(self._sql.outgoing, {"users": list(by_user)}):
             by_user[row.user].outbox.append(Outgoing(row.id, row.body))
 
     def _post(self, connection: Connection, notices: Sequence[Notice]) -> None:
         self._make_due(connection, notices)
-        _run(
-            connection, self._sql.add_outgoing, [{"user": n.user, "body": n.body} for n in notices]
-        )
+        rows = [{"user": notice.user, "body": notice.body} for notice in notices]
+        _run(connection, self._sql.add_outgoing, rows)
+        self._database.notify(connection, {_channel_of(notice.user) for notice in notices})
 
     def _make_due(self, connection: Connection, items: Sequence[Arrival | Notice]) -> None:
         windows = dict(sorted((item.user, item.window_closes) for item in items))
         rows = [
-            {"user": user, "channel": user.partition(":")[0], "window_closes": closes}
+            {"user": user, "channel": _channel_of(user), "window_closes": closes}
             for user, closes in windows.items()
         ]
         _run(connection, self._sql.make_due, rows)
-        for channel in {user.partition(":")[0] for user in windows}:
-            self._database.notify(connection, channel)
 
     def _give_up(self, connection: Connection, records: Sequence[Unanswered]) -> None:
         _run(connection, self._sql.add_unanswered, [vars(record) for record in records])
@@ -174,6 +164,10 @@ class Queue:
 def _run(connection: Connection, statement: Executable, rows: list[dict[str, Any]]) -> None:
     if rows:
         connection.execute(statement, rows)
+
+
+def _channel_of(user: str) -> str:
+    return user.partition(":")[0]
 
 
 def _claim(row: Any, lease: str, now: float) -> Claim:
@@ -200,75 +194,3 @@ def _release(step: Progress) -> dict[str, Any]:
         "failure": step.failure,
         "failure_detail": step.failure_detail,
     }
-
-
-class _Statements:
-    """Built once, because building one costs more than running it."""
-
-    def __init__(self, database: Database):
-        now, row = database.now, conversations.c
-        later = now + bindparam("seconds", type_=Double)
-        users = bindparam("users", type_=Text, expanding=True)
-        update_one = conversations.update().where(row.user == bindparam("who"))
-
-        def add(table: Table) -> Any:
-            return database.insert(table).values(time=now).inline()
-
-        self.add_seen = add(seen).on_conflict_do_nothing().returning(seen.c.key)
-        self.add_incoming, self.add_outgoing = add(inbox), add(outbox)
-        self.add_unanswered = add(unanswered)
-        self.remove_incoming = inbox.delete().where(inbox.c.id == bindparam("row"))
-        self.remove_outgoing = outbox.delete().where(outbox.c.id == bindparam("row"))
-        self.incoming = (
-            select(inbox).where(inbox.c.user.in_(users)).order_by(inbox.c.sequence, inbox.c.id)
-        )
-        self.outgoing = select(outbox).where(outbox.c.user.in_(users)).order_by(outbox.c.id)
-
-        start = database.insert(conversations).values(active_at=now, due_at=now).inline()
-        closes = start.excluded.window_closes
-        self.make_due = start.on_conflict_do_update(
-            index_elements=["user"],
-            set_={
-                "active_at": now,
-                "due_at": func.coalesce(row.due_at, now),
-                "arrivals": row.arrivals + 1,
-                "window_closes": case(
-                    (closes > row.window_closes, closes), else_=row.window_closes
-                ),
-            },
-        )
-
-        channel = bindparam("channel", type_=Text)
-        paused = select(channel_pauses).where(
-            channel_pauses.c.channel == channel, channel_pauses.c.until > now
-        )
-        not_ours = row.lease.not_in(bindparam("ours", type_=Text, expanding=True))
-        sending = select(outbox.c.id).where(outbox.c.user == row.user).exists()
-        may_take_over = not_ours & (bindparam("take_over", type_=Boolean) | ~sending)
-        self.due = (
-            select(conversations)
-            .where(row.due_at <= now, row.lease.is_(None) | may_take_over)
-            .where(row.channel == channel, ~paused.exists())
-            .order_by(row.due_at)
-            .limit(bindparam("limit", type_=Integer))
-            .with_for_update(skip_locked=True)
-        )
-        self.lock = (
-            select(row.user, row.lease)
-            .where(row.user.in_(users))
-            .order_by(row.user)
-            .with_for_update()
-        )
-        self.lease = conversations.update().where(row.user.in_(users)).values(due_at=later)
-        self.renew = update_one.values(due_at=later)
-        self.remember = update_one.values(
-            paused_until=func.coalesce(bindparam("pause", type_=Double), row.paused_until)
-        )
-        # With no retry and nothing new since the claim, this makes `due_at` null.
-        arrived_since = case((row.arrivals != bindparam("known"), now))
-        self.release = update_one.values(lease=None, due_at=func.coalesce(later, arrived_since))
-        self.pause_channel = (
-            database.insert(channel_pauses)
-            .values(until=later)
-            .on_conflict_do_update(index_elements=["channel"], set_={"until": later})
-        )

@@ -63,6 +63,7 @@ class Claim:
     paused_until: float
     arrivals: int
     retries: int
+    has_more: bool = False  # it is due again when this claim ends
     inbox: list[Incoming] = field(default_factory=list)
     outbox: list[Outgoing] = field(default_factory=list)
 

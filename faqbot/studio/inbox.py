@@ -9,7 +9,7 @@ from faqbot.content.markup import one_line, pattern_text
 from faqbot.content.masking import mask
 from faqbot.conversation import Message, State
 from faqbot.store.history import Question
-from faqbot.store.masking import MASK
+from faqbot.store.long_numbers import MASK
 from faqbot.studio.grouping import group_by_meaning
 
 QUESTIONS_READ = 2000

@@ -26,6 +26,7 @@ from tests.store.databases import shared_postgres
 OPEN, FEE = "When are you open?", "How much is the late fee?"
 SORRY = BUILT_IN["en"]["error"]
 SHORT_LEASE = {"FAQBOT_LEASE_SECONDS": "1"}
+NO_POLLING = {"module": "tests.server.poisoned", "POLL_SECONDS": "3600", "WEB_CONCURRENCY": "1"}
 on_postgres = pytest.mark.parametrize("site", ["postgres"], indirect=True)
 on_sqlite = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
 
@@ -154,7 +155,7 @@ def test_a_database_restart_gives_no_false_200_and_repeats_no_send(site):
 @on_sqlite
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs Linux's prlimit")
 def test_a_full_disk_gives_no_false_200_and_repeats_no_send(site, user):
-    server = site.start()
+    server = site.start(WEB_CONCURRENCY="1")
     [process] = psutil.Process(server.process.pid).children()
     gate, later = held_send(site, server, user), delivery(message(user, FEE))
     limits = process.rlimit(psutil.RLIMIT_FSIZE)
@@ -245,3 +246,30 @@ def test_a_message_that_kills_again_takes_no_other_conversation_with_it(site, us
     site.start("worker", module="tests.server.poisoned")
     wait_until(lambda: all(site.graph.texts(name) == [HOURS] for name in before + after))
     assert site.graph.texts(user) == []
+
+
+@on_sqlite
+def test_a_message_that_hangs_the_bot_gets_an_apology(site, user):
+    server = site.start(module="tests.server.poisoned", STUCK_SECONDS="0.5", **SHORT_LEASE)
+    server.deliver(message(user, "hang the bot", time.time() - 1), message(user, FEE))
+    site.settle()
+    assert site.graph.texts(user) == [SORRY, FINES]
+
+
+def test_nothing_waits_for_a_poll(site, user):
+    server = site.start(**NO_POLLING)
+    gate, crowd = held_send(site, server, user), [new_user() for _ in range(2 * CONNECTIONS)]
+    server.deliver(*(message(one, OPEN) for one in crowd))
+    wait_until(lambda: all(site.graph.texts(one) == [HOURS] for one in crowd))
+    server.deliver(message(user, FEE))
+    gate.set()
+    wait_until(lambda: site.graph.texts(user) == [HOURS, FINES])
+
+
+@on_postgres
+def test_a_process_that_is_behind_wakes_another(site, user):
+    site.start("worker", **NO_POLLING)
+    server = site.start(STUCK_SECONDS="3600", **NO_POLLING)
+    server.deliver(message(new_user(), "hang the bot"))
+    wait_until(lambda: "The bot hangs." in server.log)
+    wait_until(lambda: server.deliver(message(user, OPEN)) or site.graph.texts(user))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from faqbot.conversation import Message, Reply, State
 from faqbot.store.history import DAY, Exchange
-from faqbot.store.masking import MASK, masked
+from faqbot.store.long_numbers import MASK, hide_numbers
 
 OFFERED = State(offered=("intent:a", "intent:b"))
 
@@ -104,16 +104,16 @@ def test_any_text_can_be_kept(store):
     ],
 )
 def test_long_numbers_are_masked(number):
-    assert masked(f"it is {number}, thanks") == f"it is {MASK}, thanks"
+    assert hide_numbers(f"it is {number}, thanks") == f"it is {MASK}, thanks"
 
 
 @pytest.mark.parametrize(
     "text", ["on 2027-01-15", "year 2026/2027", "cs50 exam date", "12,500.00 birr", "room 101"]
 )
 def test_ordinary_numbers_are_kept(text):
-    assert masked(text) == text
+    assert hide_numbers(text) == text
 
 
 @given(st.text(), st.text(st.characters(categories=["Nd"]), min_size=7), st.text())
 def test_no_long_run_of_digits_survives(before, digits, after):
-    assert digits not in masked(before + digits + after)
+    assert digits not in hide_numbers(before + digits + after)

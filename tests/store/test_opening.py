@@ -1,6 +1,6 @@
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select
 
 from faqbot.errors import FaqbotError
-from faqbot.store import Store, open_store, tables
+from faqbot.store import Store, StoreError, open_store, tables
 from faqbot.store.schema import migrate, version
 from faqbot.store.store import connect
 
@@ -39,6 +39,21 @@ def test_stores_that_start_together_make_one_schema_and_one_secret(url):
 
     with ThreadPoolExecutor(6) as pool:
         assert len(set(pool.map(secret, range(6)))) == 1
+
+
+def test_a_sqlite_writer_waits_for_another_but_not_for_ever(tmp_path, monkeypatch):
+    ours, theirs = open_store(tmp_path), open_store(tmp_path)
+    with theirs.database.write(), monkeypatch.context() as patch:
+        patch.setattr("faqbot.store.database.WAIT_SECONDS", 0.05)
+        with pytest.raises(StoreError, match="locked"):
+            ours.secret_key()
+    with ThreadPoolExecutor() as pool:
+        with theirs.database.write():
+            waiting = pool.submit(ours.secret_key)
+            assert not wait([waiting], 0.2).done
+        assert waiting.result() == theirs.secret_key()
+    with ours.database.read() as connection:
+        assert connection.exec_driver_sql("PRAGMA busy_timeout").scalar() == 10_000
 
 
 def test_a_newer_schema_is_refused(store, url):

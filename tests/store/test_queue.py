@@ -11,7 +11,7 @@ from faqbot.conversation import Message, Reply, State
 from faqbot.store import Store, tables
 from faqbot.store.history import DAY, Exchange
 from faqbot.store.store import connect
-from faqbot.store.work import Answers, Arrival, Progress, Unanswered
+from faqbot.store.work import Answers, Arrival, Notice, Progress, Unanswered
 from tests.server.running import wait_until
 from tests.store.databases import new_database
 
@@ -55,11 +55,12 @@ def test_what_arrives_during_a_claim_is_due_when_it_ends(store):
     queue.receive([arrival("b", text="later")])
     queue.save([Answers(claim, {"turn": 1})])
     queue.advance([Progress(claim, release=True)], LONG)
+    assert claim.has_more
     [claim] = queue.claim("chat", 10, LONG)
     assert ([one.event["text"] for one in claim.inbox], claim.memory) == (["later"], {"turn": 1})
     queue.save([Answers(claim)])
     queue.advance([Progress(claim, release=True)], LONG)
-    assert queue.claim("chat", 10, LONG) == []
+    assert not claim.has_more and queue.claim("chat", 10, LONG) == []
 
 
 def test_a_worker_whose_lease_ran_out_can_save_nothing(store):
@@ -127,16 +128,32 @@ def test_workers_that_race_handle_each_event_once_and_in_order(store, url):
     assert list(handled.values()) == [list(range(20))] * 6
 
 
-def test_postgres_wakes_a_listener_with_the_channel(tmp_path):
+def test_postgres_wakes_listeners_only_when_asked_and_for_notices(tmp_path):
     store = Store(connect(new_database("postgres", tmp_path)))
     woken, stopped = [], threading.Event()
     threading.Thread(target=store.database.listen, args=[woken.append, stopped]).start()
     try:
-        wait_until(lambda: store.queue.receive([arrival(str(time.time()))]) or woken)
+        wait_until(lambda: store.queue.receive([arrival(str(time.time()))], ["chat"]) or woken)
+        store.queue.receive([arrival("a", "other:bob")])
+        store.queue.post(Notice("staff:chat:ann", time.time() + DAY, {}))
+        wait_until(lambda: "staff" in woken)
     finally:
         stopped.set()
         store.close()
-    assert woken[0] == "chat"
+    assert set(woken) == {"chat", "staff"}
+
+
+def test_what_waits_in_an_outbox_goes_before_newer_answers(store):
+    queue = store.queue
+    queue.receive([arrival("a")])
+    [claim] = queue.claim("chat", 10, LONG)
+    queue.save([answers_to(claim)])
+    queue.advance([Progress(claim, claim.outbox[0].id, release=True, retry_in=0)], LONG)
+    assert claim.has_more
+    queue.receive([arrival("b")])
+    [claim] = queue.claim("chat", 10, LONG)
+    queue.save([Answers(claim, bodies=[{"n": 3}])])
+    assert [outgoing.body["n"] for outgoing in claim.outbox] == [2, 3]
 
 
 def test_forget_leaves_nothing_of_one_user_even_while_a_worker_holds_them(store):
