@@ -14,6 +14,7 @@ import pytest
 import requests
 
 from tests.conftest import ROOT
+from tests.store.databases import new_database
 
 CLEAN = {
     name: value
@@ -82,6 +83,7 @@ def compressed_size(folder):
 def test_a_slug_is_built_moved_and_started_without_a_network(app, cli, backend, tmp_path):
     settings = {"FAQBOT_BACKEND": backend, "FAQBOT_DNN_EPOCHS": "40"}
     settings |= {"FAQBOT_DNN_LEARNING_RATE": "0.01", "HOME": str(tmp_path)}
+    heroku = {"DYNO": "web.1", "DATABASE_URL": new_database("postgres", tmp_path)}
     if backend == "dnn":
         assert cli("train", "--save", "--bot", app, env=settings).returncode == 0
         assert "tensorflow" not in run("python -m pip list", app)
@@ -96,9 +98,10 @@ def test_a_slug_is_built_moved_and_started_without_a_network(app, cli, backend, 
     built = sorted(dyno.glob(".faqbot/cache/*/*"))
     try:
         command = (dyno / "Procfile").read_text().removeprefix("web: ")
-        with serving(command, dyno, **settings, **NO_NETWORK) as chat:
+        with serving(command, dyno, **settings, **heroku, **NO_NETWORK) as chat:
             assert chat(QUESTION)["tag"] == "hours"
         assert sorted(dyno.glob(".faqbot/cache/*/*")) == built
+        assert not list(dyno.glob(".faqbot/*.sqlite3"))
     finally:
         dyno.rename(app)
 
