@@ -208,12 +208,13 @@ def observe(data, encoder, settings):
             if not asked:
                 continue
             phrases = [parser.parse(judge.repaired(text), language) for text, _ in asked]
-            found = judge.weigh(phrases, np.ones((len(asked), len(tags)), bool))
-            for phrase, evidence, (_, label) in zip(phrases, found, asked, strict=True):
-                if phrase.key not in judge.patterns:
+            cases = [judge.case(phrase, np.ones(len(tags), bool)) for phrase in phrases]
+            found = judge.weigh(cases, judge.views[-1])
+            for case, evidence, (_, label) in zip(cases, found, asked, strict=True):
+                if case.phrase.key not in judge.patterns:
                     best = np.argsort(-evidence.scores)[:CANDIDATES].tolist()
                     right = best.index(label) if label in best else CANDIDATES
-                    yield name, signals(judge, evidence, best, phrase), right
+                    yield name, signals(judge, case, evidence, best), right
 
 
 def as_tensors(observations):

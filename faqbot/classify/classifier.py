@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from faqbot.classify.backends import Ranker, backend_named
-from faqbot.classify.calibration import chances, network_for, signals
+from faqbot.classify.calibration import chances, signals
 from faqbot.classify.examples import Label
-from faqbot.classify.judge import CLOSED, Evidence, Judge
+from faqbot.classify.judge import CLOSED, Case, Evidence, Judge
 from faqbot.classify.phrases import Parser, Phrase
 from faqbot.settings import Settings
 
 CANDIDATES = 5
 _BATCH = 128
+_DECISIVE = 0.95  # this sure from its words, a question is spared the encoder
 _TWIN_SHARE = 0.7  # of the best score: a follow-up this close takes the question
 _NEGATED_CONFIDENCE = 0.2
 _SCORE_AS_LOGIT = 12
@@ -66,7 +67,7 @@ class Classifier:
             self._labels_by_terms[pattern.terms].update(pattern.labels)
         self._shares_the_vote = backend_named(settings.backend).shares_the_vote
         self.parser = Parser(settings)
-        self._calibration = network_for("meaning" if judge.mix.layers else "wording")
+        self._decisive = max(_DECISIVE, settings.caution)
         self._is_follow_up = np.array([bool(label.contexts) for label in judge.labels])
         self._open_in = {"": ~self._is_follow_up}
         for number, label in enumerate(judge.labels):
@@ -100,9 +101,9 @@ class Classifier:
         return None
 
     def explain(self, question: Question) -> Explanation:
-        phrase = self._phrase(question)
-        (evidence,) = self.judge.weigh([phrase], self._open(question)[None])
-        patterns = self._patterns
+        case = self._case(question)
+        (evidence,) = self.judge.weigh([case], self.judge.views[-1])
+        phrase, patterns = case.phrase, self._patterns
         nearest = [
             {
                 "pattern": patterns[row].text,
@@ -126,31 +127,39 @@ class Classifier:
             if labels and pick >= 0 and tags[pick] not in [tags[n] for n in labels]
         ]
 
-    def _phrase(self, question: Question) -> Phrase:
+    def _case(self, question: Question) -> Case:
         # Synonyms first: the word that they replace is unknown too, and must not be "repaired".
         phrase = self.parser.parse(question.text, question.language)
-        repaired = self.judge.repaired(phrase.text)
-        return phrase if repaired == phrase.text else self.parser.parse(repaired, phrase.language)
+        if (repaired := self.judge.repaired(phrase.text)) != phrase.text:
+            phrase = self.parser.parse(repaired, phrase.language)
+        return self.judge.case(phrase, self._open(question))
 
     def _open(self, question: Question) -> np.ndarray:
         return self._open_in.get(question.context, self._open_in[""])
 
     def _guess(self, questions: Sequence[Question]) -> list[Ranking]:
-        phrases = [self._phrase(question) for question in questions]
-        found = self.judge.weigh(phrases, np.stack([self._open(q) for q in questions]))
-        orders = self._ranker(phrases) if self._ranker else [None] * len(phrases)
-        return list(map(self._ranking, phrases, found, orders))
+        cases = [self._case(question) for question in questions]
+        if self._ranker:
+            found = self.judge.weigh(cases, self.judge.views[-1])
+            return list(map(self._ranking, cases, found, self._ranker([c.phrase for c in cases])))
+        rankings = [Ranking([])] * len(cases)
+        for view in self.judge.views:
+            if unsure := [n for n, r in enumerate(rankings) if r.confidence < self._decisive]:
+                found = self.judge.weigh([cases[n] for n in unsure], view)
+                for number, evidence in zip(unsure, found, strict=True):
+                    rankings[number] = self._ranking(cases[number], evidence)
+        return rankings
 
-    def _ranking(self, phrase: Phrase, evidence: Evidence, order: np.ndarray | None) -> Ranking:
+    def _ranking(self, case: Case, evidence: Evidence, order: np.ndarray | None = None) -> Ranking:
+        phrase, wording = case.phrase, case.overlap.wording[: len(self._patterns)]
         scores = self._without_twins(evidence.scores)
         by = scores if order is None else np.where(scores > CLOSED, order, -np.inf)
         if self._shares_the_vote:
             by = by + _SCORE_AS_LOGIT * scores
-        candidates = [n for n in np.argsort(-by)[:CANDIDATES].tolist() if scores[n] > CLOSED]
+        candidates = [n for n in (-by).argsort()[:CANDIDATES].tolist() if scores[n] > CLOSED]
         if not candidates:
             return Ranking([])
-        rows = signals(self.judge, evidence, candidates, phrase)
-        confidences = chances(rows, self._calibration)
+        confidences = chances(signals(self.judge, case, evidence, candidates), evidence.view)
         if order is not None:
             combine = _pooled if self._shares_the_vote else _in_order
             confidences = combine(confidences, order[candidates])
@@ -166,8 +175,8 @@ class Classifier:
             for n, confidence in zip(candidates, confidences.tolist(), strict=True)
         ]
         guesses.sort(key=lambda guess: -guess.confidence)
-        nearest = evidence.wording[: len(self._patterns)].argmax()
-        is_near = evidence.wording[nearest] >= _SAME_LANGUAGE_LIKENESS
+        nearest = wording.argmax()
+        is_near = wording[nearest] >= _SAME_LANGUAGE_LIKENESS
         return Ranking(guesses, language=self._patterns[nearest].language if is_near else None)
 
     def _without_twins(self, scores: np.ndarray) -> np.ndarray:

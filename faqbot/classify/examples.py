@@ -1,6 +1,7 @@
 """What a model learns from: the author's patterns, and examples that faqbot derives or adds."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -62,6 +63,13 @@ class Examples:
         for number, row in enumerate(rows.tolist()):
             targets[number, [column_of[c] for c in self.items[row].labels if c in column_of]] = 1
         return targets
+
+    def families(self, rows: np.ndarray) -> list[list[int]]:
+        """The groups of near-copies among `rows`, as places in it."""
+        places = defaultdict(list)
+        for place, row in enumerate(rows.tolist()):
+            places[self.items[row].family].append(place)
+        return [family for family in places.values() if len(family) > 1]
 
 
 def gather(intents: Sequence[Intent], settings: Settings) -> Examples:

@@ -36,17 +36,17 @@ class Vocabulary(NamedTuple):
         return len(self.hashes)
 
     def weigh(self, phrases: Sequence[Phrase]) -> Sparse:
-        """Unknown features count in a row's norm, so strange text is a short vector."""
-        return Sparse.of_rows([self._row(phrase) for phrase in phrases])
+        return Sparse.of_rows([self.row(phrase) for phrase in phrases])
 
-    def _row(self, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
+    def row(self, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
+        """Unknown features count in its norm, so strange text is a short vector."""
         hashes, counts = np.unique(_features(phrase), return_counts=True)
         places = np.searchsorted(self.hashes, hashes)
         known = self.hashes.take(places, mode="clip") == hashes
         weights = (1 + np.log(counts)) * self.idf[np.where(known, places, -1)]
         kinds = hashes & _KIND_BITS
         weights *= np.sqrt(_SHARE_OF_KIND[kinds] / np.bincount(kinds, weights * weights)[kinds])
-        return places[known], weights[known]
+        return places[known], weights[known].astype(np.float32)
 
 
 def _features(phrase: Phrase) -> np.ndarray:

@@ -22,4 +22,5 @@ def vectors_of(
     wording = Vocabulary.of(phrases).weigh(phrases)
     if classifier is None:
         return Points.of_wording(wording).sketch(Mix())
-    return Points(wording, classifier.judge.points(phrases).meaning).sketch(classifier.judge.mix)
+    mix = classifier.judge.views[-1].mix
+    return Points(wording, classifier.judge.meaning(phrases, mix)).sketch(mix)

@@ -14,7 +14,7 @@ import numpy as np
 from faqbot.arrays import Arrays, load_arrays, save_arrays, unit, within
 from faqbot.classify.examples import Examples, Label
 from faqbot.classify.features import Vocabulary
-from faqbot.classify.likeness import Mix, Points, encoder_texts, mixed
+from faqbot.classify.likeness import Mix, encoder_texts, mixed
 from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
 from faqbot.classify.spelling import Speller, words_of
@@ -25,15 +25,37 @@ from faqbot.text import pack_for
 CLOSED = -1.0  # the score of a label that the context does not open
 
 
-class Evidence(NamedTuple):
-    """What the judge found for one question."""
+class View(NamedTuple):
+    """One way to score a question: by its wording alone, or by its meaning too."""
 
-    scores: np.ndarray  # by label: near 1 for its own patterns, near 0 for anything else
-    likeness: np.ndarray  # by example
+    mix: Mix
+    score_levels: list[float]  # how it scores questions that it should answer, and should not
+    blocks: list[tuple[np.ndarray, np.ndarray, np.ndarray]]  # labels, rows and weights
+
+
+class Overlap(NamedTuple):
+    """What a question's wording has in common with the examples."""
+
     wording: np.ndarray  # by example: the likeness in wording alone
     familiarity: float  # the share of the question's wording that any example has
     covered: np.ndarray  # by label: the share of that wording that the label's examples have
     core: np.ndarray  # by label: the share that the question has of what they mostly say
+
+
+class Case(NamedTuple):
+    """A question as it comes before the judge."""
+
+    phrase: Phrase
+    is_open: np.ndarray  # by label: whether it may answer
+    overlap: Overlap
+
+
+class Evidence(NamedTuple):
+    """What one view found for a case."""
+
+    view: View
+    scores: np.ndarray  # by label: near 1 for its own patterns, near 0 for anything else
+    likeness: np.ndarray  # by example
 
 
 class Pattern(NamedTuple):
@@ -51,8 +73,6 @@ class Judge:
         self.terms = frozenset(about["terms"])
         self.languages: list[str] = about["languages"]
         self.members = [np.array(rows, int) for rows in about["members"]]
-        self.score_levels: list[float] = about["score_levels"]
-        self.mix = Mix(*map(tuple, about["mix"]))
         self.off_topic = arrays["off_topic"]
         self._about, self._arrays, self._encoder = about, arrays, encoder
         protected = frozenset().union(*(pack_for(code).protected for code in self.languages))
@@ -60,19 +80,23 @@ class Judge:
         self._vocabulary = Vocabulary(**within("vocabulary", arrays))
         self._index = Sparse(**within("index", arrays))
         self._profiles = Sparse(**within("profiles", arrays))
-        self._blocks = [
-            [arrays[f"block{n}.{name}"] for name in ("labels", "rows", "weights")]
+        blocks = [
+            {part: arrays[f"block{n}.{part}"] for part in ("labels", "rows", "weights")}
             for n in range(sum(name.endswith(".weights") for name in arrays))
+        ]
+        # The last is the most thorough.
+        self.views = [
+            View(Mix(*mix), levels, [(b["labels"], b["rows"], b["weights"][n]) for b in blocks])
+            for n, (mix, levels) in enumerate(about["views"])
         ]
 
     @classmethod
     def train(cls, examples: Examples, encoder: Encoder | None, settings: Settings) -> "Judge":
-        from faqbot.classify.ridge import fit
+        from faqbot.classify.fitting import fit
 
         fitted = fit(examples, encoder, settings)
         # Patterns are the first examples, so a pattern's place here is its example's number too.
         written = [example for example in examples.items if example.origin == "pattern"]
-        taught = [row for row, example in enumerate(written) if example.labels] or [0]
         authored = [e.phrase for e in examples.items if e.origin in ("pattern", "name")]
         about = {
             "labels": examples.labels,
@@ -90,12 +114,7 @@ class Judge:
             "terms": sorted({term for phrase in authored for term in phrase.terms}),
             "words": words_of(authored),
             "members": [rows.tolist() for rows in examples.members()],
-            # How this bot scores questions that it should answer, and ones that it should not.
-            "score_levels": [
-                *np.quantile(fitted.own_scores[taught], [0.2, 0.5]).tolist(),
-                *np.quantile(fitted.stray_scores[taught], [0.5, 0.8]).tolist(),
-            ],
-            "mix": fitted.mix,
+            "views": fitted.views,
         }
         return cls(about, fitted.arrays, encoder)
 
@@ -110,27 +129,31 @@ class Judge:
     def repaired(self, text: str) -> str:
         return self._speller.repaired(text) if self._speller else text
 
-    def points(self, phrases: Sequence[Phrase]) -> Points:
-        meaning = np.zeros((0, len(phrases), 0), np.float32)
-        if self._encoder:
-            pooled = self._encoder.pooled(encoder_texts(phrases), self.mix.layers)
-            meaning = unit(unit(pooled.swapaxes(0, 1)) - self._arrays["centre"])
-        return Points(self._vocabulary.weigh(phrases), meaning)
+    def case(self, phrase: Phrase, is_open: np.ndarray) -> Case:
+        features, weights = self._vocabulary.row(phrase)
+        wording = self._index.sum_of_rows(features, weights, self._arrays["meaning"].shape[1])
+        lengths, labels, core_shares = self._profiles.entries(features)
+        shares = weights * weights
+        covered = np.bincount(labels, shares.repeat(lengths), len(self.labels))
+        core = np.bincount(labels, core_shares, len(self.labels))
+        return Case(phrase, is_open, Overlap(wording, float(shares.sum()), covered, core))
 
-    def weigh(self, phrases: Sequence[Phrase], is_open: np.ndarray) -> list[Evidence]:
-        """`is_open` says, for each phrase and label, whether the label may answer."""
-        points, theirs = self.points(phrases), self._arrays["meaning"]
-        wording = points.wording.times(self._index, theirs.shape[1])
-        likeness = mixed(self.mix, wording, points.meaning, theirs)
-        scores = np.full((len(phrases), len(self.labels)), CLOSED, np.float32)
-        needed = is_open.max(axis=0)
-        for labels, rows, weights in self._blocks:
-            if needed[labels].any():
-                scores[:, labels] = np.maximum(scores[:, labels], likeness[:, rows] @ weights)
+    def meaning(self, phrases: Sequence[Phrase], mix: Mix) -> np.ndarray:
+        """By layer, phrase and width. This is what runs the encoder."""
+        if not self._encoder or not mix.layers:
+            return np.zeros((0, len(phrases), 0), np.float32)
+        pooled = self._encoder.pooled(encoder_texts(phrases), mix.layers)
+        return unit(unit(pooled.swapaxes(0, 1)) - self._arrays["centre"])
+
+    def weigh(self, cases: Sequence[Case], view: View) -> list[Evidence]:
+        wording = np.array([case.overlap.wording for case in cases])
+        is_open = np.array([case.is_open for case in cases])
+        meaning = self.meaning([case.phrase for case in cases], view.mix)
+        likeness = mixed(view.mix, wording, meaning, self._arrays["meaning"])
+        scores = np.full(is_open.shape, CLOSED, np.float32)
+        for labels, rows, weights in view.blocks:
+            if is_open.take(labels, axis=1).any():
+                found = likeness.take(rows, axis=1) @ weights
+                scores[:, labels] = np.maximum(scores.take(labels, axis=1), found)
         scores[~is_open] = CLOSED
-        shares = points.wording._replace(values=np.square(points.wording.values))
-        present = points.wording._replace(values=np.ones_like(shares.values))
-        covered = shares.times(self._profiles, 2 * len(self.labels))[:, 0::2]
-        core = present.times(self._profiles, 2 * len(self.labels))[:, 1::2]
-        familiarity = [float(values.sum()) for _, values in shares.rows()]
-        return list(map(Evidence, scores, likeness, wording, familiarity, covered, core))
+        return [Evidence(view, *found) for found in zip(scores, likeness, strict=True)]

@@ -20,8 +20,9 @@ _DECORATION = regex.compile(r"[\u0640\u064b-\u065f]|(?<![\s.?!؟።])[\s.?!؟።
 class Mix(NamedTuple):
     """The share of each encoder layer in a likeness. The rest is wording's."""
 
-    layers: tuple[int, ...] = ()
-    shares: tuple[float, ...] = ()
+    layers: Sequence[int] = ()
+    shares: Sequence[float] = ()
+    bend: float = 0  # the part of wording's likeness that is squared, to favour close matches
 
     @property
     def wording(self) -> float:
@@ -75,6 +76,8 @@ def meaning_likeness(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
 
 def mixed(mix: Mix, wording: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     likeness = mix.wording * wording
-    for share, our_layer, their_layer in zip(mix.shares, ours, theirs, strict=True):
-        likeness += share * meaning_likeness(our_layer, their_layer)
+    if mix.bend:
+        likeness *= 1 - mix.bend + mix.bend * wording
+    for layer, share in enumerate(mix.shares):
+        likeness += share * meaning_likeness(ours[layer], theirs[layer])
     return likeness

@@ -37,10 +37,16 @@ class Sparse(NamedTuple):
         return map(self.row, range(self.height))
 
     def take(self, rows: np.ndarray) -> "Sparse":
-        lengths = self.starts[rows + 1] - self.starts[rows]
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        places = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], lengths)
-        return Sparse(starts, self.columns[places], self.values[places])
+        lengths, columns, values = self.entries(rows)
+        return Sparse(np.append(0, lengths.cumsum()), columns, values)
+
+    def entries(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The length of each of `rows`, and then their columns and their values, end to end."""
+        ends = self.starts[1:].take(rows)
+        lengths = ends - self.starts.take(rows)
+        places = (ends - lengths.cumsum()).repeat(lengths)
+        places += np.arange(len(places))
+        return lengths, self.columns.take(places), self.values.take(places)
 
     def transposed(self, width: int) -> "Sparse":
         order = np.argsort(self.columns, kind="stable")
@@ -50,12 +56,11 @@ class Sparse(NamedTuple):
 
     def times(self, other: "Sparse", width: int) -> np.ndarray:
         """The dense product with `other`, which has `width` columns."""
-        product = np.empty((self.height, width), np.float32)
-        for number, (columns, values) in enumerate(self.rows()):
-            taken = other.take(columns)
-            weights = taken.values * np.repeat(values, np.diff(taken.starts))
-            product[number] = np.bincount(taken.columns, weights, width)
-        return product
+        return np.stack([other.sum_of_rows(*row, width) for row in self.rows()])
+
+    def sum_of_rows(self, rows: np.ndarray, weights: np.ndarray, width: int) -> np.ndarray:
+        lengths, columns, values = self.entries(rows)
+        return np.bincount(columns, values * weights.repeat(lengths), width).astype(np.float32)
 
     def to_scipy(self, width: int) -> "csr_matrix":
         from scipy.sparse import csr_matrix

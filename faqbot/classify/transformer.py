@@ -24,7 +24,7 @@ def train(examples: Examples, settings: Settings, folder: Path) -> None:
     tuning.run()
     save_layers(tuning.network.body, tuning.source, folder)
     save_arrays({"head": tuning.network.head(), "base": np.array([base.checkpoint])}, folder)
-    tuning.progress_file.unlink()
+    tuning.progress_file.unlink(missing_ok=True)
 
 
 def load(folder: Path, settings: Settings) -> Ranker:

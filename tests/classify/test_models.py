@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot import Bot, FaqbotError
-from faqbot.classify import blocks, dnn, ridge
+from faqbot.classify import blocks, dnn, fitting, ridge
 from faqbot.classify.examples import gather
 from faqbot.classify.sparse import Sparse
 from faqbot.content import Content, Intent, load_content
@@ -34,7 +34,7 @@ def test_an_edit_retrains_and_encodes_only_what_changed(make_bot, monkeypatch):
 
 def test_an_edited_response_needs_no_training(make_bot, monkeypatch):
     Bot.load(make_bot())
-    monkeypatch.delattr(ridge, "fit")
+    monkeypatch.delattr(fitting, "fit")
     edited = make_bot([LIBRARY[0] | {"responses": ["Always."]}, *LIBRARY[1:]])
     assert Bot.load(edited).reply("are you open on mondays").text == "Always."
 
@@ -72,10 +72,10 @@ def test_left_out_scores_are_those_of_a_model_trained_without_the_family():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(12, 6)).astype(np.float32)
     likeness, targets = points @ points.T, np.eye(3, dtype=np.float32)[rng.integers(3, size=12)]
-    left_out = ridge._Regression(likeness.copy(), targets).left_out([[0, 1]])
+    left_out = ridge.Regression(likeness.copy(), targets).left_out([[0, 1]])
     for out in ([0, 1], [5]):
         rest = np.setdiff1d(range(12), out)
-        weights = ridge._Regression(likeness[np.ix_(rest, rest)], targets[rest]).weights
+        weights = ridge.Regression(likeness[np.ix_(rest, rest)], targets[rest]).weights
         assert left_out[out] == pytest.approx(likeness[np.ix_(out, rest)] @ weights, abs=1e-3)
 
 
