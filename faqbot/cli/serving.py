@@ -43,7 +43,7 @@ def serve(
         from faqbot.server.http import listen, run_server
         from faqbot.server.launch import Launch
 
-    launch = Launch(bot, backend, poll)
+        launch = Launch(bot, backend, poll)
     # Telegram allows one poller.
     run_server(launch, listen(host, port), 1 if poll else processes)
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from faqbot.encoder import Encoder, load_encoder
 from faqbot.qa.document import Passage
+from faqbot.qa.indexing import temporary_index
 from faqbot.qa.library import Library
 from faqbot.qa.matching import Match
 from faqbot.qa.readers import KeywordReader, Reader, load_reader
-from faqbot.qa.scratch import indexed
 from faqbot.qa.squad import Article, Question, exact_match, f1_score, holds_answer, read_squad
 from faqbot.qa.vectors import unit_vectors
 from faqbot.settings import Settings
@@ -76,7 +76,7 @@ def _end_to_end(
     """The file's articles are the documents. A declined question scores 0."""
     questions = [question for article in articles for question in article.questions]
     passages = (passage for article in articles for passage in article.passages())
-    with indexed(passages, settings, reader.embedder) as index:
+    with temporary_index(passages, settings, reader.embedder) as index:
         library = Library(index, reader, settings)
         recalled = [_recalled(library, question) for question in questions if question.answers]
         quotes = [(library.answer(question.text), question.truths) for question in questions]

@@ -11,6 +11,7 @@ from faqbot.channels import PLATFORMS
 from faqbot.channels.protocol import Channel
 from faqbot.channels.telegram import Telegram
 from faqbot.content.watch import signature
+from faqbot.conversation import Message, State
 from faqbot.errors import FaqbotError
 from faqbot.parts import content_with_warnings, prepare
 from faqbot.server.live_bot import LiveBot
@@ -21,26 +22,29 @@ from faqbot.store import open_store
 
 log = logging.getLogger(__name__)
 
+_FIRST_QUESTION = "Is every part of this bot awake?"
+
 
 class Launch:
     def __init__(self, path: Path, backend: str | None = None, poll: bool = False):
         _refuse_sqlite_on_a_dyno()
-        self._backend, self._poll = backend, poll
-        self._files = signature(path)
+        self._poll = poll
+        files = signature(path)
         self.settings = load_settings(path, backend=backend)
         set_up_logging(self.settings)
-        # Kept, so that a process that is replaced while the files are broken still has a bot.
-        self._content = content_with_warnings(path)
+        content = content_with_warnings(path)
         self.channels = _channels(self.settings, poll)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
         self._store.close()
         prepare(path, backend=backend)
+        # The processes share this bot's memory, and with it all that a first question opens.
+        self._bot = LiveBot(Bot(content, self.settings), files, backend)
+        self._bot.respond_all([(Message(_FIRST_QUESTION), State())])
 
     def start(self) -> Service:
         """Call it after any fork, which threads and connections do not survive."""
-        bot = LiveBot(Bot(self._content, self.settings), self._files, self._backend)
-        service = Service(bot, self._store, self.channels, self.settings, self._secret_key)
+        service = Service(self._bot, self._store, self.channels, self.settings, self._secret_key)
         service.start(self._poll)
         return service
 

@@ -11,7 +11,7 @@ from faqbot.channels import PLATFORMS
 from faqbot.channels.client import redacted
 from faqbot.settings import Settings
 from faqbot.store.history import Exchange
-from faqbot.store.masking import masked
+from faqbot.store.long_numbers import hide_numbers
 
 REPEAT_SECONDS = 60
 _SECRET_PARAMETER = re.compile(r"(verify_token|access_token|appsecret_proof)=[^&\s]*")
@@ -65,7 +65,7 @@ def set_up_logging(settings: Settings) -> None:
 
 def log_exchange(exchange: Exchange, settings: Settings) -> None:
     if settings.log_text:
-        said = masked(exchange.text or "")
+        said = hide_numbers(exchange.text or "")
         logging.getLogger(__name__).info(
             "%s wrote %r: %s %s", exchange.user, said, exchange.kind, exchange.tag or ""
         )
