@@ -12,6 +12,7 @@ from faqbot.encoder.checkpoint import PIECES_FILE, Checkpoint, fetch, read_check
 from faqbot.encoder.graph import FLOAT, INTEGER, Graph, quantise
 from faqbot.encoder.tokenizer import TOKENIZER_FILE
 from faqbot.encoder.unigram import save_unigram
+from faqbot.encoder.words import save_words
 from faqbot.errors import FaqbotError
 
 _ACTIVATIONS = {
@@ -37,9 +38,7 @@ def build(name: str, target: Path) -> None:
 
 def _write(checkpoint: Checkpoint, target: Path) -> None:
     config, weights = checkpoint.config, checkpoint.weights
-    words, scales = quantise(weights["embeddings.word_embeddings.weight"], largest=127)
-    np.save(target / "words.npy", words)
-    np.save(target / "word_scales.npy", scales[:, None])
+    save_words(*quantise(weights["embeddings.word_embeddings.weight"], largest=127), target)
     (target / "0.onnx").write_bytes(_embeddings(checkpoint))
     for layer in range(config["num_hidden_layers"]):
         (target / f"{layer + 1}.onnx").write_bytes(_block(checkpoint, layer))

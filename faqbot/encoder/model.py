@@ -14,8 +14,9 @@ import numpy as np
 from faqbot.cache import digest
 from faqbot.encoder.session import open_session
 from faqbot.encoder.tokenizer import Tokenizer, Tokens, open_tokenizer
+from faqbot.encoder.words import WordTable
 
-FORMAT = 2
+FORMAT = 3
 POOLED_TOKENS = 128
 _LONGEST_TOKEN = 32
 _TEXTS_PER_TASK = 32
@@ -42,8 +43,7 @@ class Encoder:
         self._first, self._between, self._last = about["template"]
         self._second_type: int = about["second_type"]
         self.folder = folder
-        self._words = np.asarray(np.load(folder / "words.npy", mmap_mode="r"))
-        self._word_scales = np.asarray(np.load(folder / "word_scales.npy", mmap_mode="r"))
+        self._words = WordTable(folder, self.width)
         self._sessions: list[Any] = []
         self._tokenizer: Tokenizer | None = None
         self._lock = Lock()
@@ -111,10 +111,9 @@ class Encoder:
             return self._sessions[: deepest + 1]
 
     def _embedding_feed(self, one: Input) -> dict[str, np.ndarray]:
-        ids = np.array([one.ids])
         positions = np.arange(len(one.ids))[None]
         return {
-            "words": self._words[ids] * self._word_scales[ids],
+            "words": self._words.vectors(one.ids)[None],
             "positions": positions,
             "types": (positions >= one.second) * self._second_type,
         }
