@@ -17,6 +17,7 @@ from faqbot.server.service import Service
 
 THREADS = 32
 STALLED_SECONDS = 10
+REQUESTS_OF_A_CONNECTION = 100
 
 
 def run_server(launch: Launch, listener: socket.socket, processes: int) -> None:
@@ -43,6 +44,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise FaqbotError(
             f"cannot listen on {host}, port {port} ({error}). Choose another --port or --host."
         ) from None
+
+
+def _limit_connection(_worker: Any, request: Any) -> None:
+    """A connection stays with its process, so a proxy's few could all keep to the same one."""
+    if request.req_number >= REQUESTS_OF_A_CONNECTION:
+        request.force_close()
 
 
 class _OurLog(Logger):
@@ -76,6 +83,7 @@ class _Gunicorn(BaseApplication):
             "control_socket_disable": True,
             "logger_class": _OurLog,
             "loglevel": "warning",
+            "pre_request": _limit_connection,
             "post_worker_init": lambda worker: self._drain_on_sigterm(worker),
             "worker_exit": lambda _arbiter, _worker: self._stop(),
         }

@@ -20,6 +20,7 @@ from tests.fakes import graph, telegram
 PATIENCE = 120
 METRICS_TOKEN = "metrics-token-0c4e"
 QUICK = {
+    "WEB_CONCURRENCY": "1",
     "FAQBOT_BACKEND": "svm",
     "FAQBOT_RETRY_SECONDS": "0.3",
     "FAQBOT_RELOAD_SECONDS": "0.2",
