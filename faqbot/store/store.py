@@ -4,6 +4,7 @@ import os
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import URL, make_url, select, tuple_
@@ -25,7 +26,12 @@ def open_store(bot_path: Path | str) -> "Store":
     """The database in `DATABASE_URL`, or else the bot's own SQLite file, with current tables."""
     if written := os.environ.get("DATABASE_URL", "").strip():
         return Store(connect(written))
-    return Store(_sqlite(sqlite_file(Path(bot_path))))
+    file = sqlite_file(Path(bot_path))
+    database = _sqlite(file)
+    # Askers' messages and the secret key must not reach git, whatever the bot's .gitignore says.
+    with suppress(OSError):
+        (file.parent / ".gitignore").write_text("*\n", encoding="ascii")
+    return Store(database)
 
 
 def has_store(bot: Path) -> bool:

@@ -114,3 +114,12 @@ def test_a_wrong_address_is_refused_without_its_password(address, tmp_path, monk
     with pytest.raises(FaqbotError) as refusal:
         open_store(tmp_path)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_git_ignores_the_database_of_a_bot_that_has_no_gitignore(tmp_path):
+    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
+    store = open_store(tmp_path)
+    store.secret_key()
+    store.close()
+    status = subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path)
+    assert (status, any(tmp_path.glob(".faqbot/*.sqlite3"))) == (b"", True)
