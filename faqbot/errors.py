@@ -1,7 +1,6 @@
 """The one error that faqbot raises for anything its user can put right."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,7 +24,9 @@ def located(message: str, file: Path | str | None, line: int | None) -> str:
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, naming the nearest known word; empty if none is near."""
-    nearest = get_close_matches(wrong.casefold(), list(known), n=1)
+    from rapidfuzz import fuzz, process
+
+    nearest = process.extractOne(wrong.casefold(), list(known), scorer=fuzz.ratio, score_cutoff=60)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
 
 
