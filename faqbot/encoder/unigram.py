@@ -30,9 +30,9 @@ class _Piece(NamedTuple):
 
 def save_unigram(model_file: Path, target: Path) -> bool:
     """False for another kind of SentencePiece model, or one with settings unlike XLM-R's."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
+    from sentencepiece import sentencepiece_model_pb2 as messages
 
-    model = ModelProto.FromString(model_file.read_bytes())
+    model = messages.ModelProto.FromString(model_file.read_bytes())  # type: ignore[attr-defined]
     # The checkpoints number their pieces as fairseq does: one higher.
     pieces = {p.piece: (n + 1, p.score) for n, p in enumerate(model.pieces) if p.type == p.NORMAL}
     spec = model.trainer_spec
@@ -73,8 +73,8 @@ class Unigram:
         last = {}
         for start in range(len(word)):
             known = self._trie.iter_prefixes_with_ids(word[start : start + _LONGEST_PIECE])
-            steps = [(start + len(piece), *self._table.item(key)) for piece, key in known]
-            for end, number, score in [*steps, (start + 1, _UNKNOWN_ID, _UNKNOWN_SCORE)]:
+            steps = [(start + len(piece), self._table.item(key)) for piece, key in known]
+            for end, (number, score) in [*steps, (start + 1, (_UNKNOWN_ID, _UNKNOWN_SCORE))]:
                 if best[start] + score > best[end]:
                     best[end], last[end] = best[start] + score, _Piece(number, start, end)
         pieces, end = list[_Piece](), len(word)

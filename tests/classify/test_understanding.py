@@ -3,6 +3,8 @@
 import pytest
 
 from faqbot import Bot
+from faqbot.conversation import Message, State
+from faqbot.encoder import Encoder
 from tests.conftest import LIBRARY
 from tests.test_bot import intent
 
@@ -186,3 +188,14 @@ def test_explain_shows_tokens_patterns_and_scores(make_bot):
     why = Bot.load(make_bot()).explain("My books are overdue!")
     assert why.tokens == ["my", "books", "are", "overdue"]
     assert (why.nearest[0]["pattern"], why.scores[0]["tag"]) == ("My book is overdue", "fines")
+
+
+def test_the_encoder_runs_only_where_the_words_leave_doubt(make_bot, monkeypatch):
+    bot, encoded, pooled = Bot.load(make_bot(CHATTY)), [], Encoder.pooled
+    monkeypatch.setattr(Encoder, "pooled", lambda e, t, n: encoded.extend(t) or pooled(e, t, n))
+    texts = ["what is the wifi password please", "is there wireless network access"]
+    together = bot.respond_all([(Message(text), State()) for text in texts])
+    assert encoded == texts[1:]
+    assert [reply.ranked[0].tag for reply, _ in together] == ["wifi", "wifi"]
+    alone = [bot.respond(Message(text), State())[0].confidence for text in texts]
+    assert alone == pytest.approx([reply.confidence for reply, _ in together], abs=1e-3)

@@ -114,3 +114,10 @@ def test_metrics_add_up_across_processes(site, user):
         wait_until(lambda server=server: expected.items() <= server.metrics().items())
     with site.store.database.read() as connection:
         assert len(connection.execute(tables.history.select()).all()) == 12
+
+
+def test_a_connection_is_closed_after_a_hundred_requests(live):
+    with requests.Session() as session:
+        replies = [session.get(f"{live.server.url}/healthz", timeout=PATIENCE) for _ in range(101)]
+    assert {reply.status_code for reply in replies} == {200}
+    assert [n for n, r in enumerate(replies, 1) if r.headers["Connection"] == "close"] == [100]
