@@ -1,5 +1,6 @@
 """How alike two phrases are: in wording by TF-IDF, and in meaning by the encoder's layers."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -66,18 +67,16 @@ def encoder_texts(phrases: Sequence[Phrase]) -> list[str]:
     return [_DECORATION.sub("", plain(phrase.text)) or phrase.key for phrase in phrases]
 
 
-def meaning_likeness(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """Between two sets of one layer's vectors, from 1 for the same to near 0."""
-    likeness = ours @ theirs.T
-    likeness -= 1
-    likeness *= _SHARPNESS
-    return np.exp(likeness, out=likeness)
-
-
 def mixed(mix: Mix, wording: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    likeness = mix.wording * wording
-    if mix.bend:
-        likeness *= 1 - mix.bend + mix.bend * wording
+    """Works in place where it can: in training, each of these arrays may take 200 MB."""
+    likeness = (mix.wording * mix.bend) * wording
+    likeness += mix.wording * (1 - mix.bend)
+    likeness *= wording
+    meaning = np.empty_like(likeness)
     for layer, share in enumerate(mix.shares):
-        likeness += share * meaning_likeness(ours[layer], theirs[layer])
+        # share * exp(sharpness * (cosine - 1))
+        np.matmul(ours[layer], theirs[layer].T, out=meaning)
+        meaning *= _SHARPNESS
+        meaning += math.log(share) - _SHARPNESS
+        likeness += np.exp(meaning, out=meaning)
     return likeness

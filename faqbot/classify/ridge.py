@@ -14,20 +14,21 @@ _RIDGE, _RIDGE_OF_MANY = 0.1, 0.03
 class Regression:
     def __init__(self, likeness: np.ndarray, targets: np.ndarray):
         """Overwrites `likeness`."""
-        diagonal = slice(None, None, len(likeness) + 1)
-        likeness.flat[diagonal] += _RIDGE_OF_MANY if len(likeness) > MANY_EXAMPLES else _RIDGE
-        factor, _ = lapack.spotrf(likeness.T, overwrite_a=True)
-        triangle, _ = lapack.spotri(factor, overwrite_c=True)
-        self._inverse = triangle + triangle.T
-        self._inverse.flat[diagonal] /= 2
+        likeness.flat[:: len(likeness) + 1] += (
+            _RIDGE_OF_MANY if len(likeness) > MANY_EXAMPLES else _RIDGE
+        )
+        factor, _ = lapack.spotrf(likeness.T, lower=True, overwrite_a=True)
         self._targets = targets
-        self.weights = self._inverse @ targets
+        self.weights = np.ascontiguousarray(lapack.spotrs(factor, targets, lower=True)[0])
+        # The dot products of its rows are the inverse of `likeness`, of which little is needed.
+        self._root = lapack.strtri(factor, lower=True, overwrite_c=True)[0].T
 
     def left_out(self, groups: Iterable[Sequence[int]]) -> np.ndarray:
         """Each example's scores had it, with its group if it has one, not been there."""
-        errors = self.weights / self._inverse.diagonal()[:, None]
+        errors = self.weights / np.einsum("ij,ij->i", self._root, self._root)[:, None]
         for rows in groups:
-            errors[rows] = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self.weights[rows])
+            root = self._root[rows]
+            errors[rows] = np.linalg.solve(root @ root.T, self.weights[rows])
         return self._targets - errors
 
 
@@ -36,4 +37,6 @@ def dot_products(rows: Sparse) -> np.ndarray:
     # The few common features make most of the products, and BLAS is far faster at those.
     common = np.diff(matrix.indptr) > rows.height / 25
     dense, rare = matrix[:, common].toarray(), matrix[:, ~common].tocsr()
-    return dense @ dense.T + (rare @ rare.T).toarray()
+    products = (rare @ rare.T).toarray()
+    products += dense @ dense.T
+    return products
