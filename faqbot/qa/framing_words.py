@@ -16,12 +16,24 @@ _FRAMING = """
     ያህል ይባላል ይባላሉ ትባላለች ተብሎ በመባል በምን የምን ከምን በስንት ከስንት ለስንት የስንት ስንተኛ በየት የየት በየትኛው
     በማን ከማን የማን ማነው ማናት ማናቸው እነማን ከመቼ እችላለሁ ይቻላል አለብኝ እፈልጋለሁ ላድርግ እባክህ እባክዎ ሰላም
 """
+# Rewordings change these freely. The search weighs them by their rarity alone.
+_LINKING = """
+    in on at for from with by into as if may will would shall has had s d ll m ve t
+    a ad da in su con per tra fra al alla allo ai alle dal dalla nel nella nei sul sulla si mi ci
+    è sono ho ha c l un uno una
+    في من إلى على عن مع أن
+    ወደ ውስጥ ላይ ጋር ስለ
+"""
+
+
+def is_key_word(token: str, pack: Pack) -> bool:
+    return token not in _tokens(_FRAMING, pack) and token not in _tokens(_LINKING, pack)
 
 
 def weight_of(token: str, pack: Pack) -> float:
-    return _WEIGHT if token in _framing(pack) else 1.0
+    return _WEIGHT if token in _tokens(_FRAMING, pack) else 1.0
 
 
 @cache
-def _framing(pack: Pack) -> frozenset[str]:
-    return frozenset(pack.tokens(_FRAMING))
+def _tokens(words: str, pack: Pack) -> frozenset[str]:
+    return frozenset(pack.tokens(words))

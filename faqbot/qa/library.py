@@ -7,6 +7,7 @@ from functools import partial
 from faqbot.qa.confidence import Evidence, heading_evidence, reading_evidence, search_evidence
 from faqbot.qa.document import Passage
 from faqbot.qa.index import Hit, Index
+from faqbot.qa.lookalikes import swapped_in
 from faqbot.qa.matching import Asked, Match
 from faqbot.qa.passages import QUESTION_MARKS
 from faqbot.qa.quoting import Quote, filled, quote, sentences_around
@@ -74,6 +75,8 @@ class Library:
             match = Match(question, hit.passage, self._pack(hit.passage), self.index)
             if match.cover(match.in_passage) + hit.nearness < _LEAST_IN_COMMON:
                 continue
+            if self._only_looks_alike(match):
+                continue
             spent += self._tokens(f"{question} {hit.passage.label}: {hit.passage.text}")
             if spent > _TOKEN_BUDGET and hit is not hits[0]:
                 break
@@ -87,6 +90,14 @@ class Library:
     def _pack(self, passage: Passage) -> Pack:
         return pack_for(passage.language, self._settings)
 
+    def _only_looks_alike(self, match: Match) -> bool:
+        """The section answers another question, and its text is silent on the asker's."""
+        if not match.passage.headings:
+            return False
+        swapped = swapped_in(match, match.passage.headings[-1], self.reader.embedder)
+        whole = f"{match.passage.label} {match.passage.text}"
+        return bool(swapped) and swapped == match.missing_from(whole)
+
     def _by_heading(self, question: str, passage: Passage) -> Iterator[Candidate]:
         """A section answers the question that heads it, and the bare mention of its topic."""
         heading, embedder = passage.headings[-1], self.reader.embedder
@@ -95,6 +106,8 @@ class Library:
         # With no vectors to compare meanings, one word in common is usually chance.
         may_be_reworded = embedder is not None or asked.words_shared(heading) > 1
         if not (is_topic or (heading.endswith(QUESTION_MARKS) and may_be_reworded)):
+            return
+        if swapped_in(asked, heading, embedder):
             return
         evidence = heading_evidence(asked, heading, text_nearness(embedder, question, heading))
         chance = self.reader.calibration.chance("heading", evidence)

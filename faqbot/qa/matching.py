@@ -1,17 +1,19 @@
 """Which of a question's words a heading or a passage holds, weighted by how rare they are."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
 from faqbot.qa.document import Passage
-from faqbot.qa.framing_words import weight_of
+from faqbot.qa.framing_words import is_key_word, weight_of
 from faqbot.qa.index import Index
 from faqbot.qa.words import LOOSE_MATCH, Word, by_sentence, likeness, words_of
 from faqbot.text import Pack
 
 _ROW = re.compile(r"[^:\n]{1,60}: .+")
 _CLEARLY_LESS = 0.1
+_SAME_WORD = 0.6  # a likeness that allows for a typo or another ending
 
 
 class Asked:
@@ -39,6 +41,18 @@ class Asked:
     def words_shared(self, text: str) -> int:
         """Without those that only frame the question."""
         return int(np.count_nonzero(self.met_in(text)[self._weights == 1]))
+
+    def missing_from(self, text: str) -> list[str]:
+        """The question's key words that `text` lacks."""
+        return self._unmet(self.words, self._telling(text))
+
+    def left_out_of(self, text: str) -> list[str]:
+        """The key words of `text` that the question lacks."""
+        return self._unmet(self._telling(text), self.words)
+
+    def _unmet(self, words: list[Word], others: list[Word]) -> list[str]:
+        unmet = compress(words, _met(words, others) < _SAME_WORD)
+        return [word.plain for word in unmet if is_key_word(word.plain, self.pack)]
 
     def _telling(self, text: str) -> list[Word]:
         return list({w.terms: w for w in words_of(text, self.pack).words if w.terms}.values())

@@ -72,7 +72,8 @@ def test_a_heading_is_matched_by_its_meaning(reading_library):
 def test_without_vectors_one_word_of_a_heading_is_not_enough(tmp_path):
     library = library_of(tmp_path, {"en.md": ENGLISH}, reader="none")
     for question in ("How do I reset my router?", "Can I bring my laptop?", "my dog is sick"):
-        assert library.answer(question).confidence < 0.5
+        quote = library.answer(question)
+        assert quote is None or quote.confidence < 0.5
     for question in ("password", "I need to reset a forgotten password"):
         assert library.answer(question).sentence == "Visit the help desk with your card."
         assert library.answer(question).confidence >= 0.5
