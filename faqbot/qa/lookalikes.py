@@ -19,7 +19,8 @@ def swapped_in(asked: Asked, heading: str, embedder: Encoder | None) -> list[str
     ours, theirs = asked.missing_from(heading), asked.left_out_of(heading)
     if not (theirs and 0 < len(ours) <= _MOST_SWAPPED):
         return []
-    frame = SequenceMatcher(None, *map(asked.pack.tokens, (asked.question, heading))).ratio()
+    tokens = asked.pack.tokens
+    frame = SequenceMatcher(None, tokens(asked.question), tokens(heading)).ratio()
     if frame < _SAME_FRAME and not len(ours) == len(theirs) == 1:
         return []
     of_questions = text_nearness(embedder, asked.question, heading)
