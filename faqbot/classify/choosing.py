@@ -14,6 +14,7 @@ from faqbot.settings import Settings
 _MOST_PATTERNS, _FEWEST_PATTERNS = 1600, 200
 _USUAL_MIX = 2
 _ERROR_WORTH_SAVING_LAYERS = 1.01
+_NEAR_TIE = 1.005  # goes to the usual mix, which answers more
 
 
 def choose_mix(
@@ -48,6 +49,7 @@ def _best_mix(examples: Examples, points: Points, layers: list[int], choices: li
         left_out = Regression(mixed(mix, wording, meaning, meaning), targets).left_out(families)
         errors.append(np.square(left_out - targets).sum())
     errors[0] /= _ERROR_WORTH_SAVING_LAYERS
+    errors[_USUAL_MIX] /= _NEAR_TIE
     return choices[int(np.argmin(errors))]
 
 

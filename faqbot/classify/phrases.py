@@ -9,7 +9,7 @@ from faqbot.text.characters import unspaced_terms
 
 
 class Phrase(NamedTuple):
-    text: str  # with the author's synonyms put in
+    text: str  # with the author's synonyms, and standard words for a dialect's
     language: str
     tokens: list[str]
     terms: list[str]
@@ -28,10 +28,10 @@ class Parser:
         pack, synonyms = self._for(language)
         tokens = pack.tokens(text)
         key = " ".join(tokens) or pack.normalise(text)
-        if self._settings.synonyms:
-            text = synonyms.applied(text)
-            tokens = pack.tokens(text)
-        return Phrase(text, language, tokens, pack.terms(tokens), key)
+        meant = pack.standardised(synonyms.applied(text) if self._settings.synonyms else text)
+        if meant != text:
+            tokens = pack.tokens(meant)
+        return Phrase(meant, language, tokens, pack.terms(tokens), key)
 
     def _for(self, language: str) -> tuple[Pack, "_Synonyms"]:
         if language not in self._packs:

@@ -30,6 +30,8 @@ class Language:
     rewrites: tuple[tuple[str, str], ...] = ()  # pattern, replacement
     spellings: Mapping[str, str] = field(default_factory=dict)  # token: the tokens it stands for
 
+    standard_words: Mapping[str, str] = field(default_factory=dict)  # a dialect's word: the usual
+
     stop_words: str = ""
     negations: str = ""
     question_words: str = ""

@@ -8,8 +8,9 @@ from faqbot.settings.language import LanguageSettings
 from faqbot.text import characters
 from faqbot.text.language import Language
 from faqbot.text.memo import Memo
-from faqbot.text.scripts import RIGHT_TO_LEFT
 from faqbot.text.sentences import sentence_spans
+
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 class Pack:
@@ -17,13 +18,13 @@ class Pack:
 
     def __init__(self, language: Language, settings: LanguageSettings):
         self.language = language
-        self.right_to_left = language.code in RIGHT_TO_LEFT
         self._folds = str.maketrans(dict(language.folds))
         self._rewrites = [(regex.compile(old), new) for old, new in language.rewrites]
         self._spellings = {
             self.normalise(typed): self.normalise(meant).split()
             for typed, meant in language.spellings.items()
         }
+        self._standard = {self.normalise(w): usual for w, usual in language.standard_words.items()}
         self._abbreviations = frozenset(language.abbreviations.split())
         self._stem = language.stemmer(settings) if settings.stemming else None
 
@@ -35,6 +36,7 @@ class Pack:
         self._dropped = self.stop_words if settings.drop_stop_words else frozenset()
         self._known = self.protected.union(*(self._word_set(s.words) for s in language.signs))
 
+        self._standard_of = Memo(lambda word: self._standard.get(self.normalise(word), word))
         self._tokens_of = Memo(self._word_tokens)
         self._terms_of = Memo(self._token_terms)
 
@@ -49,6 +51,10 @@ class Pack:
         for pattern, replacement in self._rewrites:
             text = pattern.sub(replacement, text)
         return " ".join(text.split())
+
+    def standardised(self, text: str) -> str:
+        """With the standard language's words in place of a dialect's. The rest stays as typed."""
+        return _WORD.sub(lambda word: self._standard_of[word[0]], text) if self._standard else text
 
     def tokens(self, text: str) -> list[str]:
         """Normalised words, numbers and emoji. Texts with equal tokens are typed the same."""

@@ -8,8 +8,6 @@ import regex
 from faqbot.text.characters import split_tokens
 from faqbot.text.memo import Memo
 
-RIGHT_TO_LEFT = frozenset(["ar", "ckb", "dv", "fa", "he", "ps", "sd", "syr", "ug", "ur", "yi"])
-
 # The first is taken where nothing speaks for another. Latin has no such language.
 LANGUAGES_OF_SCRIPT = {
     "Ethiopic": ("am", "ti", "tig", "gez"),

@@ -199,3 +199,15 @@ def test_the_encoder_runs_only_where_the_words_leave_doubt(make_bot, monkeypatch
     assert [reply.ranked[0].tag for reply, _ in together] == ["wifi", "wifi"]
     alone = [bot.respond(Message(text), State())[0].confidence for text in texts]
     assert alone == pytest.approx([reply.confidence for reply, _ in together], abs=1e-3)
+
+
+@pytest.mark.parametrize("text", ["بدي اعرف وين المكتبة", "فين المكتبة", "ابغى اعرف وين المكتبه"])
+def test_a_dialect_reaches_patterns_in_standard_arabic(make_bot, backend, text):
+    intents = [
+        intent("place", "أين تقع المكتبة؟", "أين المكتبة؟", "أريد أن أعرف أين أجد المكتبة"),
+        intent(
+            "hours", "متى تفتح المكتبة؟", "متى المكتبة مفتوحة؟", "أريد أن أعرف متى تغلق المكتبة"
+        ),
+        intent("fees", "كم رسوم التسجيل؟", "ما هي تكلفة الدراسة؟"),
+    ]
+    assert Bot.load(make_bot(intents), backend=backend).reply(text).tag == "place"

@@ -146,9 +146,8 @@ def test_scripts_without_spaces_share_terms():
     assert set(terms("th", "ห้องสมุด")) <= set(terms("th", "ห้องสมุดเปิดกี่โมง"))
 
 
-def test_codes_and_direction():
+def test_any_way_to_write_a_code_works():
     assert pack_for("EN_gb") is pack_for("en", Settings())
-    assert [pack_for(c).right_to_left for c in ("ar", "fa", "am", "")] == [True, True, False, False]
     assert terms("ትግርኛ", "ሰላም") == ["ሰላም"]
 
 
@@ -187,3 +186,16 @@ def test_default_packs_import_nothing_heavy():
         "print(sorted({'nltk', 'numpy', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "standard"),
+    [
+        ("شو السعر، وقدّيش بدي أدفع؟", "ماذا السعر، وكم أريد أدفع؟"),
+        ("إزاي أغيّر PIN دلوقتي", "كيف أغيّر PIN الآن"),
+        ("هل الشحن جوا متاح يا هادي؟", "هل الشحن جوا متاح يا هادي؟"),
+    ],
+)
+def test_dialect_words_become_standard_and_the_rest_stays(typed, standard):
+    assert pack_for("ar").standardised(typed) == standard
+    assert pack_for("fa").standardised(typed) == typed

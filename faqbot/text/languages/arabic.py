@@ -1,4 +1,5 @@
 from faqbot.text.language import Language, Signs
+from faqbot.text.languages.arabic_dialects import STANDARD_WORDS
 from faqbot.text.languages.arabic_stemmers import chosen_stemmer
 
 
@@ -38,13 +39,14 @@ ARABIC = Language(
     prepare=_with_pyarabic,
     folds=dict.fromkeys("أإآٱ", "ا") | dict.fromkeys("ىی", "ي") | {"ؤ": "ء", "ئ": "ء", "ک": "ك"},
     rewrites=((r"(?<=\d),(?=\d{3}\b)", ""),),
-    # على is missing on purpose: once folded, it is also the name علي.
+    standard_words=STANDARD_WORDS,
     greetings="""
         مرحبا, أهلا, أهلا وسهلا, هلا, هاي, سلام, سلام عليكم, السلام عليكم, السلام
         عليكم ورحمة الله, السلام عليكم ورحمة الله وبركاته, صباح الخير, مساء الخير,
         عفوا, لو سمحت
         """,
     joiners="و و-",
+    # على is missing on purpose: once folded, it is also the name علي.
     stop_words="في إلى عن و أو أن هو هي هذا هذه ذلك تلك التي الذي اللي قد لقد يا ب ل ال",
     negations=_also_with("و ف", "لا لم لن ليس ليست لست ما غير بدون دون بلا عدم مش مو مب مافي مفيش"),
     question_words=_also_with(

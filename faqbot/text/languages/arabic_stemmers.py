@@ -2,7 +2,7 @@
 
 import re
 
-from faqbot.errors import require_extra
+from faqbot.extras import require_extra
 from faqbot.settings.language import LanguageSettings
 from faqbot.text.language import Stemmer
 from faqbot.text.snowball import snowball
