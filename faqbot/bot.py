@@ -28,12 +28,15 @@ _NEW_USER = State()
 
 
 class Bot:
-    def __init__(self, content: Content, settings: Settings, *, keep: bool = True):
+    def __init__(
+        self, content: Content, settings: Settings, *, keep: bool = True, apart: bool = False
+    ):
         """Trains what the cache lacks. Without `keep`, it is a trial: nothing is kept, and
-        small talk gets its written responses.
+        small talk gets its written responses. With `apart`, no training library enters this
+        process.
         """
         self.content, self.settings = content, settings
-        self._classifier = load_classifier(content, settings, keep=keep)
+        self._classifier = load_classifier(content, settings, keep=keep, apart=apart)
         self._interpreter = self._classifier and Interpreter(self._classifier, settings.caution)
         self._library = library_of(content, settings)
         self._talker = talker_of(content, settings) if keep else None
@@ -170,13 +173,19 @@ class Bot:
         tokens = pack.tokens(text)
         return Explanation(question.language, tokens, pack.terms(tokens), [], [])
 
+    def warm_up(self) -> None:
+        """Opens now what the first questions would."""
+        self.explain("any words")
+        if self._library and self._library.index.size:
+            self._library.answer(self._library.index.passage(0).text)
+
     def confusions(self) -> list[tuple[str, str, str]]:
         """Each pattern that would go to another tag were it not taught: it, its tag, that tag."""
         return self._classifier.confusions() if self._classifier else []
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         """Rows of length 1, whose dot product is how alike two texts are."""
-        from faqbot.classify.grouping import vectors_of
+        from faqbot.classify.comparing import vectors_of
 
         questions = [self._question(text, _NEW_USER) for text in texts]
         return vectors_of(questions, self._classifier, self.settings)

@@ -3,11 +3,8 @@
 import hashlib
 import json
 import os
-import pickle
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -21,12 +18,10 @@ T = TypeVar("T")
 
 DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)  # from reading broken files
 # How many entries each folder of the cache keeps: those last used.
-_KEPT = {"models": 40, "indexes": 8, "unfinished": 3}
+_KEPT = {"models": 40, "indexes": 8, "unfinished": 3, "encoders": 6, "vectors": 6}
 _ENTRY = re.compile(r"[0-9a-f]{24}(\.(?!lock)\w+)?")
 _BUILDING = ".faqbot-building-"
 _A_WEEK = 7 * 24 * 3600
-_CHILD = "from faqbot.cache import _serve_parent; _serve_parent()"
-_REFUSED = 2
 
 
 def digest(*parts: Any) -> str:
@@ -100,35 +95,3 @@ def discard(unwanted: Iterable[Path]) -> None:
         for file in (entry, entry.with_name(f"{entry.name}.lock")):
             with suppress(OSError):
                 file.unlink()
-
-
-def in_child(function: str, *arguments: Any) -> None:
-    """Call "module:name" in a new process, so that its imports and memory never stay in ours.
-
-    Not `multiprocessing`: that would run the main script of a program that uses faqbot again.
-    """
-    job = pickle.dumps(sys.path) + pickle.dumps((function, arguments))
-    start = f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); {_CHILD}"
-    done = subprocess.run([sys.executable, "-P", "-c", start], input=job, stdout=subprocess.PIPE)
-    if done.returncode == _REFUSED:
-        raise pickle.loads(done.stdout)
-    if done.returncode:
-        raise FaqbotError(
-            f"{function} stopped with status {done.returncode}. If nothing above says why, "
-            "it ran out of memory: run `faqbot train` on a larger machine."
-        )
-
-
-def _serve_parent() -> None:
-    from pkgutil import resolve_name
-
-    # What a library prints must not reach the parent's standard output, which may carry JSON.
-    to_parent = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    function, arguments = pickle.load(sys.stdin.buffer)
-    try:
-        resolve_name(function)(*arguments)
-    except FaqbotError as error:
-        with to_parent:
-            pickle.dump(error, to_parent)
-        sys.exit(_REFUSED)

@@ -1,7 +1,6 @@
 """The one error that faqbot raises for anything its user can put right."""
 
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -28,11 +27,3 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
 
     nearest = process.extractOne(wrong.casefold(), list(known), scorer=fuzz.ratio, score_cutoff=60)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
-
-
-def require_extra(extra: str, module: str, purpose: str) -> None:
-    if find_spec(module) is None:
-        raise FaqbotError(
-            f'{purpose} needs the "{extra}" extra. '
-            f'In a clone of faqbot, run: pip install ".[{extra}]"'
-        )

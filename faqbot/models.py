@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from faqbot.cache import DAMAGE, digest, in_use, read_built
-from faqbot.errors import FaqbotError, require_extra
+from faqbot.errors import FaqbotError
+from faqbot.extras import require_extra
 
 T = TypeVar("T")
 

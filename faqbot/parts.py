@@ -1,4 +1,4 @@
-"""The trained parts of a bot: loading them, building them ahead of time, and saving them.
+"""The trained parts of a bot: loading them and saving them.
 
 Documents and small talk are imported only for a bot that has them.
 """
@@ -7,7 +7,6 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from faqbot.classify import load_classifier
 from faqbot.classify.backends import backend_named
 from faqbot.classify.loading import backend_model
 from faqbot.content import Content, load_content
@@ -46,14 +45,6 @@ def talker_of(content: Content, settings: Settings) -> "Talker | None":
     from faqbot.generate import load_talker
 
     return load_talker(content, settings)
-
-
-def prepare(path: Path | str = ".", **overrides: Any) -> None:
-    """Build all that serving needs, leaving no training library in this process."""
-    content, settings = load_content(Path(path)), load_settings(Path(path), **overrides)
-    load_classifier(content, settings, apart=True)
-    library_of(content, settings)
-    talker_of(content, settings)
 
 
 def save_models(path: Path, **overrides: Any) -> list[Path]:

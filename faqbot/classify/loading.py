@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from faqbot import text
-from faqbot.cache import digest, in_child
+from faqbot.cache import digest
+from faqbot.child import in_child
 from faqbot.classify.backends import backend_named
 from faqbot.classify.classifier import Classifier
 from faqbot.classify.examples import gather

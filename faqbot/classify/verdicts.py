@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from faqbot.classify.classifier import Classifier, Guess, Question, Ranking
-from faqbot.classify.readings import Respeller, splits, without_greeting
+from faqbot.classify.readings import splits, without_greeting
+from faqbot.classify.romanised import Respeller
 from faqbot.conversation import Ranked
 from faqbot.text import detect_language
 

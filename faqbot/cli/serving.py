@@ -39,22 +39,24 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the web chat and the webhooks, and answer what they bring."""
-    with _importing_for_a_server():
+    with _loading_for_good():
         from faqbot.server.http import listen, run_server
         from faqbot.server.launch import Launch
 
+        listener = listen(host, port)  # first, since training may take minutes
         launch = Launch(bot, backend, poll)
     # Telegram allows one poller.
-    run_server(launch, listen(host, port), 1 if poll else processes)
+    run_server(launch, listener, 1 if poll else processes)
 
 
 @commands.command()
 def worker(bot: BotPath = HERE, backend: Backend = None) -> None:
     """Help to answer and send what `serve` has stored."""
-    with _importing_for_a_server():
+    with _loading_for_good():
         from faqbot.server.launch import Launch, run_worker
 
-    run_worker(Launch(bot, backend))
+        launch = Launch(bot, backend)
+    run_worker(launch)
 
 
 @commands.command()
@@ -143,8 +145,8 @@ def _store_of(bot: Path) -> "Store":
 
 
 @contextmanager
-def _importing_for_a_server() -> Iterator[None]:
-    gc.disable()  # importing makes many objects and little garbage
+def _loading_for_good() -> Iterator[None]:
+    gc.disable()  # loading makes many objects and little garbage
     yield
     gc.freeze()  # or the collector would write to the pages that forked processes share
     gc.enable()

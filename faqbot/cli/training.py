@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from faqbot.cli.options import HERE, Backend, BotPath
-from faqbot.errors import require_extra
+from faqbot.extras import require_extra
 
 commands = typer.Typer()
 

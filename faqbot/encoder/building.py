@@ -38,7 +38,8 @@ def build(name: str, target: Path) -> None:
 
 def _write(checkpoint: Checkpoint, target: Path) -> None:
     config, weights = checkpoint.config, checkpoint.weights
-    save_words(*quantise(weights["embeddings.word_embeddings.weight"], largest=127), target)
+    words = weights["embeddings.word_embeddings.weight"]
+    save_words(*quantise(words, largest=127), target)
     (target / "0.onnx").write_bytes(_embeddings(checkpoint))
     for layer in range(config["num_hidden_layers"]):
         (target / f"{layer + 1}.onnx").write_bytes(_block(checkpoint, layer))
@@ -49,6 +50,7 @@ def _write(checkpoint: Checkpoint, target: Path) -> None:
         "checkpoint": checkpoint.hash,
         "depth": config["num_hidden_layers"],
         "width": config["hidden_size"],
+        "word_width": words.shape[1],  # ELECTRA's is less
         "max_tokens": len(_positions(checkpoint)),
     }
     about |= _write_tokenizer(checkpoint.folder, target)

@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 from threading import Lock
 
-from faqbot.cache import built, digest, in_child
+from faqbot.cache import digest, in_use
+from faqbot.child import in_child
 from faqbot.encoder.model import FORMAT, Encoder
 
 _lock = Lock()
@@ -13,7 +14,7 @@ _opened = cache(Encoder)
 
 def load_encoder(name: str, cache_dir: Path) -> Encoder:
     """The encoder with this Hugging Face name or in this folder. One per process."""
-    folder = built(
+    folder = in_use(
         cache_dir.absolute() / "encoders" / digest(FORMAT, _identity(name)),
         lambda unfinished: in_child("faqbot.encoder.building:build", name, unfinished),
     )

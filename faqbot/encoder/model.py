@@ -16,7 +16,7 @@ from faqbot.encoder.session import open_session
 from faqbot.encoder.tokenizer import Tokenizer, Tokens, open_tokenizer
 from faqbot.encoder.words import WordTable
 
-FORMAT = 3
+FORMAT = 4
 POOLED_TOKENS = 128
 _LONGEST_TOKEN = 32
 _TEXTS_PER_TASK = 32
@@ -43,7 +43,7 @@ class Encoder:
         self._first, self._between, self._last = about["template"]
         self._second_type: int = about["second_type"]
         self.folder = folder
-        self._words = WordTable(folder, self.width)
+        self._words = WordTable(folder, about["word_width"])
         self._sessions: list[Any] = []
         self._tokenizer: Tokenizer | None = None
         self._lock = Lock()

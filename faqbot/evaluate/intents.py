@@ -9,11 +9,12 @@ from typing import Any, get_args
 from faqbot.bot import Bot
 from faqbot.classify.backends import backend_named
 from faqbot.content import Content, load_content
-from faqbot.errors import FaqbotError, require_extra
+from faqbot.errors import FaqbotError
 from faqbot.evaluate import metrics
 from faqbot.evaluate.folds import Fold, cross_validation, thinned, wording
 from faqbot.evaluate.outcomes import Outcome, ask, mistyped
 from faqbot.evaluate.questions import read_questions
+from faqbot.extras import require_extra
 from faqbot.settings import Settings, load_settings
 from faqbot.text.noise import KINDS
 

@@ -5,7 +5,8 @@ import logging
 from pathlib import Path
 
 from faqbot import text
-from faqbot.cache import digest, in_child
+from faqbot.cache import digest
+from faqbot.child import in_child
 from faqbot.content import Content
 from faqbot.content.decoding import read_bytes
 from faqbot.generate.dialogues import dialogue_files

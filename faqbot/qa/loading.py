@@ -4,7 +4,8 @@ import json
 import logging
 from functools import partial
 
-from faqbot.cache import digest, in_child, read_built
+from faqbot.cache import digest, read_built
+from faqbot.child import in_child
 from faqbot.content.model import Content
 from faqbot.errors import located
 from faqbot.qa.files import without_assets

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from faqbot.channels.protocol import WINDOW_SECONDS, Channel, Event, Failure, Json
 from faqbot.conversation import WELCOME_PAYLOAD, Message, Reply, State
 from faqbot.server.handoff import notice_of
-from faqbot.server.live_bot import LiveBot, Outcome, Turn
+from faqbot.server.live_bot import LiveBot, Outcome, Prompt
 from faqbot.server.logs import log_exchange
 from faqbot.server.recorder import Recorder
 from faqbot.settings import Settings
@@ -44,7 +44,7 @@ class Conversation:
         self._greet = False
         self.answers = Answers(claim, vars(self._memory))
 
-    def next_turn(self) -> tuple[Incoming, Turn] | None:
+    def next_prompt(self) -> tuple[Incoming, Prompt] | None:
         """The next message for the bot, once the events before it have been dealt with."""
         while self._inbox:
             incoming = self._inbox.popleft()
@@ -59,8 +59,8 @@ class Conversation:
                 return incoming, (Message(event.text, event.payload), state)
         return None
 
-    def answer(self, turn: Turn, outcome: Outcome) -> Reply:
-        message, before = turn
+    def answer(self, prompt: Prompt, outcome: Outcome) -> Reply:
+        message, before = prompt
         if outcome is None:
             self._leave(ERROR, "the bot failed on this message, and apologised")
         reply, after = outcome or (self._bot.apology(before.language), before)
@@ -146,34 +146,36 @@ class Answerer:
         """The bot takes all the first messages at once, then all the second ones, and so on."""
         everyone = [Conversation(c, self._channel, self._bot, self._settings) for c in claims]
         asking = everyone
-        while waiting := [(one, *found) for one in asking if (found := one.next_turn())]:
+        while waiting := [(one, *found) for one in asking if (found := one.next_prompt())]:
             asking = [one for one, _, _ in waiting]
             if any(claim.is_suspect for claim in claims):
-                outcomes = [self._respond_warily(incoming, turn) for _, incoming, turn in waiting]
+                outcomes = [
+                    self._respond_warily(incoming, prompt) for _, incoming, prompt in waiting
+                ]
             else:
-                outcomes = self._respond([turn for _, _, turn in waiting])
-            for (one, incoming, turn), outcome in zip(waiting, outcomes, strict=True):
+                outcomes = self._respond([prompt for _, _, prompt in waiting])
+            for (one, incoming, prompt), outcome in zip(waiting, outcomes, strict=True):
                 try:
-                    kind = one.answer(turn, outcome).kind
+                    kind = one.answer(prompt, outcome).kind
                 except Exception:
                     log.exception("A reply cannot be put in the channel's terms.")
-                    kind = one.answer(turn, None).kind
+                    kind = one.answer(prompt, None).kind
                 self._recorder.count_reply(self._channel.name, kind, time.time() - incoming.time)
         return [one.answers for one in everyone]
 
-    def _respond(self, turns: Sequence[Turn]) -> list[Outcome]:
+    def _respond(self, prompts: Sequence[Prompt]) -> list[Outcome]:
         self._asked_at = time.monotonic()
         try:
-            return self._bot.respond_all(turns)
+            return self._bot.respond_all(prompts)
         finally:
             self._asked_at = math.inf
 
-    def _respond_warily(self, incoming: Incoming, turn: Turn) -> Outcome:
+    def _respond_warily(self, incoming: Incoming, prompt: Prompt) -> Outcome:
         """Alone, and with the crash counted beforehand: a process cannot count its own death."""
         if incoming.crashes >= MOST_CRASHES:
             log.error("A message keeps killing the process, so it gets an apology.")
             return None
         self._queue.set_crashes(incoming, incoming.crashes + 1)
-        outcome = self._respond([turn])[0]
+        outcome = self._respond([prompt])[0]
         self._queue.set_crashes(incoming, 0)
         return outcome

@@ -10,7 +10,9 @@ from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable, Una
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from faqbot.channels.fields import same_secret
-from faqbot.server.chat import chat_api, json_response
+from faqbot.server.bodies import json_response
+from faqbot.server.chat import chat_api
+from faqbot.server.limits import ChatLimits
 from faqbot.server.service import Service
 from faqbot.server.webhooks import webhooks
 from faqbot.store import StoreError
@@ -24,10 +26,10 @@ _POLICY = (
 )
 
 
-def create_app(service: Service) -> Flask:
+def create_app(service: Service, limits: ChatLimits) -> Flask:
     app = Flask(__name__)
     app.register_blueprint(webhooks(service))
-    app.register_blueprint(chat_api(service))
+    app.register_blueprint(chat_api(service, limits))
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.add_url_rule("/embed.js", "embed", lambda: app.send_static_file("embed.js"))
     _add_monitoring(app, service)

@@ -1,6 +1,5 @@
 """The web chat's API. A conversation's state travels in its signed token, not in a cookie."""
 
-import json
 import logging
 import re
 import secrets
@@ -14,8 +13,9 @@ from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 from faqbot.channels.fields import language_at, parse_json, text_at
 from faqbot.conversation import Message, State
 from faqbot.server.batching import Batcher
+from faqbot.server.bodies import json_response, read_body
 from faqbot.server.handoff import notice_of
-from faqbot.server.limits import RateLimiter, read_body
+from faqbot.server.limits import ChatLimits
 from faqbot.server.logs import log_exchange
 from faqbot.server.service import Service
 from faqbot.store import StoreError
@@ -25,13 +25,12 @@ log = logging.getLogger(__name__)
 
 CHANNEL = "web"
 TOKEN_DAYS = 30
-USERS_PER_ADDRESS = 50  # who type as fast as `rate_limit` allows: a campus shares one address
 _BYTES_PER_LETTER = 12  # an emoji, as two \u escapes
 _BYTES_BESIDE_TEXT = 8192
 
 
-def chat_api(service: Service) -> Blueprint:
-    chat = WebChat(service)
+def chat_api(service: Service, limits: ChatLimits) -> Blueprint:
+    chat = WebChat(service, limits)
     routes = Blueprint("api", __name__, url_prefix="/api")
     routes.add_url_rule("/chat", view_func=chat.answer, methods=["POST"])
     routes.add_url_rule("/feedback", view_func=chat.take_feedback, methods=["POST"])
@@ -39,14 +38,11 @@ def chat_api(service: Service) -> Blueprint:
 
 
 class WebChat:
-    def __init__(self, service: Service):
-        self._service, settings = service, service.settings
+    def __init__(self, service: Service, limits: ChatLimits):
+        self._service, self._limits, settings = service, limits, service.settings
         self._tokens = URLSafeTimedSerializer(service.secret_key, salt="web chat")
         self._respond = Batcher(service.bot.respond_all)
         self._body_limit = settings.max_message_length * _BYTES_PER_LETTER + _BYTES_BESIDE_TEXT
-        self._by_user = RateLimiter(settings.rate_limit)
-        self._by_address = RateLimiter(settings.rate_limit * USERS_PER_ADDRESS)
-        self._notices = RateLimiter(settings.rate_limit)
 
     def answer(self) -> Response:
         started, service = time.monotonic(), self._service
@@ -96,12 +92,13 @@ class WebChat:
 
     def _limit(self, user: str, state: State) -> None:
         # A user's refused requests do not count against the others at that address.
-        if wait := self._by_user.wait_for(user) or self._by_address.wait_for(_address()):
+        limits = self._limits
+        if wait := limits.by_user.wait_for(user) or limits.by_address.wait_for(_address()):
             text = self._service.bot.text("slow_down", state.language)
             raise TooManyRequests(text, retry_after=wait)
 
     def _tell_staff(self, exchange: Exchange) -> None:
-        if self._notices.wait_for(_address()):
+        if self._limits.notices.wait_for(_address()):
             log.warning(
                 "One address asks for a person too often; the staff are not told each time."
             )
@@ -110,12 +107,6 @@ class WebChat:
             self._service.store.queue.post(notice_of(exchange))
         except StoreError as error:
             log.error("The staff cannot be told that somebody wants a person. %s", error)
-
-
-def json_response(value: Any, status: int = 200) -> Response:
-    """Dataclasses become objects, several times faster than `asdict` makes them."""
-    body = json.dumps(value, ensure_ascii=False, default=vars).encode(errors="replace")
-    return Response(body, status, mimetype="application/json")
 
 
 def _address() -> str:

@@ -13,6 +13,7 @@ from gunicorn.glogging import Logger
 from faqbot.errors import FaqbotError
 from faqbot.server.app import create_app
 from faqbot.server.launch import Launch, ignore_sigterm
+from faqbot.server.limits import ChatLimits
 from faqbot.server.service import Service
 
 THREADS = 32
@@ -69,6 +70,7 @@ class _Gunicorn(BaseApplication):
     def __init__(self, launch: Launch, listener: int, processes: int):
         self._launch, self._listener, self._processes = launch, listener, processes
         self._service: Service | None = None
+        self._limits = ChatLimits(launch.settings.rate_limit)  # before the fork, to be shared
         super().__init__()
 
     def load_config(self) -> None:
@@ -92,7 +94,7 @@ class _Gunicorn(BaseApplication):
 
     def load(self) -> Flask:
         self._service = self._launch.start()
-        return create_app(self._service)
+        return create_app(self._service, self._limits)
 
     def _drain_on_sigterm(self, worker: Any) -> None:
         """The queue drains while the requests do, not after them."""

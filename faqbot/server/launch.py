@@ -3,17 +3,14 @@
 import logging
 import os
 import signal
+import threading
 from pathlib import Path
 from queue import SimpleQueue
 
-from faqbot.bot import Bot
 from faqbot.channels import PLATFORMS
 from faqbot.channels.protocol import Channel
 from faqbot.channels.telegram import Telegram
-from faqbot.content.watch import signature
-from faqbot.conversation import Message, State
 from faqbot.errors import FaqbotError
-from faqbot.parts import content_with_warnings, prepare
 from faqbot.server.live_bot import LiveBot
 from faqbot.server.logs import set_up_logging
 from faqbot.server.service import Service
@@ -22,28 +19,28 @@ from faqbot.store import open_store
 
 log = logging.getLogger(__name__)
 
-_FIRST_QUESTION = "Is every part of this bot awake?"
+CATCH_UP_SECONDS = 30
 
 
 class Launch:
     def __init__(self, path: Path, backend: str | None = None, poll: bool = False):
         _refuse_sqlite_on_a_dyno()
         self._poll = poll
-        files = signature(path)
         self.settings = load_settings(path, backend=backend)
         set_up_logging(self.settings)
-        content = content_with_warnings(path)
         self.channels = _channels(self.settings, poll)
+        self._bot = LiveBot(path, backend)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
         self._store.close()
-        prepare(path, backend=backend)
-        # The processes share this bot's memory, and with it all that a first question opens.
-        self._bot = LiveBot(Bot(content, self.settings), files, backend)
-        self._bot.respond_all([(Message(_FIRST_QUESTION), State())])
 
     def start(self) -> Service:
         """Call it after any fork, which threads and connections do not survive."""
+        if self.settings.reload_seconds:
+            # A process that replaces another has the bot from when the server started.
+            catching_up = threading.Thread(target=self._bot.refresh, daemon=True)
+            catching_up.start()
+            catching_up.join(CATCH_UP_SECONDS)
         service = Service(self._bot, self._store, self.channels, self.settings, self._secret_key)
         service.start(self._poll)
         return service

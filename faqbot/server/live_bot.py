@@ -1,25 +1,32 @@
 """The bot as a server needs it: it follows its files, and no message makes it raise."""
 
 import logging
+import time
 from collections.abc import Sequence
+from pathlib import Path
 
-from faqbot.bot import Bot
+from faqbot.bot import Turn
 from faqbot.content.texts import text_for
 from faqbot.content.watch import signature
 from faqbot.conversation import Message, Reply, State
 from faqbot.errors import FaqbotError
-from faqbot.parts import prepare
+from faqbot.following import Follower
 
 log = logging.getLogger(__name__)
 
-Turn = tuple[Message, State]
-Outcome = tuple[Reply, State] | None  # None if the bot failed on this message
+RETRY_SECONDS = 30
+
+Prompt = tuple[Message, State]
+Outcome = Turn | None  # None if the bot failed on this message
 
 
 class LiveBot:
-    def __init__(self, bot: Bot, files: object, backend: str | None):
-        """`files` is the signature of the bot's files from before they were read."""
-        self._bot, self._files, self._backend = bot, files, backend
+    def __init__(self, path: Path, backend: str | None = None):
+        self._follower = Follower(path, backend, apart=True)
+        self._bot = self._follower.current()
+        self._bot.warm_up()
+        self._failed_files: object = None
+        self._next_try = 0.0
 
     def text(self, name: str, language: str) -> str:
         content = self._bot.content
@@ -29,25 +36,27 @@ class LiveBot:
     def apology(self, language: str) -> Reply:
         return Reply("fallback", self.text("error", language), language=language)
 
-    def respond_all(self, turns: Sequence[Turn]) -> list[Outcome]:
+    def respond_all(self, prompts: Sequence[Prompt]) -> list[Outcome]:
         try:
-            return list(self._bot.respond_all(list(turns)))
+            return list(self._bot.respond_all(prompts))
         except Exception:
-            if len(turns) > 1:
-                return [self.respond_all([turn])[0] for turn in turns]
+            if len(prompts) > 1:
+                return [self.respond_all([prompt])[0] for prompt in prompts]
             log.exception("The bot failed on a message, and apologises to its sender.")
             return [None]
 
     def refresh(self) -> None:
-        path = self._bot.content.path
-        files = signature(path)
-        if files == self._files:
+        """Files that failed are tried again, since the cause may have been memory or a disk."""
+        files = signature(self._follower.path)
+        if files == self._failed_files and time.monotonic() < self._next_try:
             return
-        self._files = files
         try:
-            prepare(path, backend=self._backend)
-            self._bot = Bot.load(path, backend=self._backend)
+            bot = self._follower.current()
         except FaqbotError as error:
+            self._failed_files, self._next_try = files, time.monotonic() + RETRY_SECONDS
             log.error("The edited bot cannot be used, so the old one stays. %s", error)
-        else:
+            return
+        if bot is not self._bot:
+            bot.warm_up()
+            self._bot = bot
             log.info("The edited bot is in use.")

@@ -7,7 +7,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 
 from faqbot.channels import PLATFORMS, Platform
 from faqbot.channels.fields import parse_json
-from faqbot.server.limits import read_body
+from faqbot.server.bodies import read_body
 from faqbot.server.service import Service
 
 BODY_LIMIT = 5 * 2**20  # Messenger may batch 1,000 events

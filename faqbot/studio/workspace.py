@@ -9,12 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from faqbot.bot import Bot
-from faqbot.content import load_content
 from faqbot.content.editing import Change, ChangedMeanwhile, Editor, undo
 from faqbot.content.revisions import Revision
-from faqbot.content.watch import signature
 from faqbot.errors import FaqbotError
-from faqbot.settings import load_settings
+from faqbot.following import Follower
 from faqbot.store import open_store
 from faqbot.store.history import History
 
@@ -40,20 +38,14 @@ class Step:
 
 class Workspace:
     def __init__(self, path: Path, backend: str | None = None):
-        self.path, self._backend = path, backend
+        self.path = path
         self.editor = Editor(path)
-        self._loaded: tuple[object, Bot] | None = None
+        self._follower = Follower(path, backend)
         self._steps: deque[Step] = deque(maxlen=UNDO_STEPS)
-        self._training, self._writing = threading.Lock(), threading.Lock()
+        self._writing = threading.Lock()
 
     def bot(self) -> Bot:
-        """The bot as its files are now."""
-        with self._training:
-            files = signature(self.path)
-            if self._loaded is None or self._loaded[0] != files:
-                settings = load_settings(self.path, backend=self._backend)
-                self._loaded = files, Bot(load_content(self.path), settings)
-            return self._loaded[1]
+        return self._follower.current()
 
     @cached_property
     def history(self) -> History:

@@ -12,15 +12,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faqbot.bot import Bot
 from faqbot.channels import PLATFORMS
 from faqbot.content.texts import BUILT_IN
 from faqbot.server.app import create_app
 from faqbot.server.batching import Batcher
-from faqbot.server.chat import USERS_PER_ADDRESS
+from faqbot.server.limits import USERS_PER_ADDRESS, ChatLimits
 from faqbot.server.live_bot import LiveBot
 from faqbot.server.service import Service
-from faqbot.settings import Settings
+from faqbot.settings import Settings, load_settings
 from tests.fakes import graph, telegram
 from tests.server.bots import HOURS
 from tests.server.running import wait_until
@@ -43,12 +42,12 @@ anything = st.recursive(
 
 @contextmanager
 def client_of(site, **settings):
-    bot = Bot.load(site.bot, backend="svm", reload_seconds=0, **settings)
-    channels = [platform.connect(site.environment, bot.settings) for platform in PLATFORMS]
-    service = Service(LiveBot(bot, None, None), site.store, channels, bot.settings, "key")
+    settings = load_settings(site.bot, reload_seconds=0, **settings)
+    channels = [platform.connect(site.environment, settings) for platform in PLATFORMS]
+    service = Service(LiveBot(site.bot, "svm"), site.store, channels, settings, "key")
     service.start()
     try:
-        yield create_app(service).test_client()
+        yield create_app(service, ChatLimits(settings.rate_limit)).test_client()
     finally:
         service.stop()
 

@@ -1,16 +1,24 @@
 """Starting, reloading and logging."""
 
 import json
+import os
+import shutil
 import signal
 import socket
 import time
+from pathlib import Path
 from urllib.parse import quote_plus, urlsplit
 
 import psutil
 import pytest
 
+from faqbot.conversation import Message, State
+from faqbot.encoder import load_encoder
 from faqbot.errors import FaqbotError
+from faqbot.server import live_bot
 from faqbot.server.http import listen
+from faqbot.server.live_bot import LiveBot
+from faqbot.settings.answering import DEFAULT_ENCODER
 from tests.fakes import graph, telegram
 from tests.fakes.service import Refusal
 from tests.server.bots import HOURS, INTENTS, intent
@@ -100,6 +108,47 @@ def test_edits_are_picked_up_and_a_broken_edit_keeps_the_old_bot(site, user):
     process.kill()
     process.wait(PATIENCE)
     assert server.chat(text=OPEN)["text"] == HOURS
+
+
+def test_a_process_that_replaces_another_has_the_edited_bot_at_once(site):
+    server = site.start(FAQBOT_RELOAD_SECONDS="3600")
+    write_bot(site.bot, [*INTENTS, intent("wifi", "Is there wifi?", "The network is LIB.")])
+    [process] = psutil.Process(server.process.pid).children()
+    process.kill()
+    process.wait(PATIENCE)
+    assert server.chat(text="Is there wifi?")["tag"] == "wifi"
+
+
+def test_a_training_that_failed_is_tried_again(site, monkeypatch):
+    bot, question = LiveBot(site.bot, "svm"), [(Message("Is there wifi?"), State())]
+    write_bot(site.bot, [*INTENTS, intent("wifi", "Is there wifi?", f"LIB {time.time()}")])
+    with monkeypatch.context() as patch:
+        patch.setattr(live_bot, "RETRY_SECONDS", 0)
+        patch.setenv("FAQBOT_CACHE_DIR", str(site.bot / "intents" / "bot.json"))
+        bot.refresh()
+    assert bot.respond_all(question)[0][0].tag != "wifi"
+    bot.refresh()
+    assert bot.respond_all(question)[0][0].tag == "wifi"
+
+
+def test_a_server_needs_no_file_of_its_cache_once_it_has_started(site, tmp_path):
+    shutil.rmtree(site.bot / "intents")
+    (site.bot / "documents").mkdir()
+    text = "La piscina è lunga venticinque metri. Il parcheggio si trova dietro la biblioteca."
+    (site.bot / "documents" / "sede.md").write_text(text, encoding="utf-8")
+    cache = tmp_path / "cache"
+    built = load_encoder(DEFAULT_ENCODER, Path(os.environ["FAQBOT_CACHE_DIR"])).folder
+    shutil.copytree(built, cache / "encoders" / built.name)
+    server = site.start(FAQBOT_CACHE_DIR=str(cache))
+    shutil.rmtree(cache)
+    assert "venticinque" in server.chat(text="Quanto è lunga la piscina?")["text"]
+
+
+def test_processes_count_a_conversation_together(site):
+    server = site.start(WEB_CONCURRENCY="3", FAQBOT_RATE_LIMIT="10")
+    body = {"text": OPEN, "token": server.chat(text=OPEN)["token"]}
+    statuses = [server.post("/api/chat", json=body).status_code for _ in range(40)]
+    assert statuses == [200] * 9 + [429] * 31
 
 
 def test_no_secret_and_no_message_reaches_the_log(site, user):
