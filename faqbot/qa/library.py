@@ -19,7 +19,7 @@ from faqbot.text import Pack, detect_language, pack_for
 _LONGEST_QUESTION = 500
 _HITS = 8
 _MOST_READ = 5
-_TOKEN_BUDGET = 545  # with the head and the search, under four encoder passes over 200 tokens
+_TOKEN_BUDGET = 515  # with the head and the search, under four encoder passes over 200 tokens
 _BYTES_PER_TOKEN = 4.3
 _WORTH_READING = 0.55  # of the best passage's score
 _LEAST_IN_COMMON = 0.1
