@@ -44,8 +44,7 @@ def main() -> int:
         url = database(options.database, folder, stack)
 
         def start() -> Process:
-            settings = {"DATABASE_URL": url, "WEB_CONCURRENCY": "1"}
-            process = Process(bot, graph.environment | settings)
+            process = Process(bot, graph.environment | {"DATABASE_URL": url})
             stack.callback(process.kill)
             return process
 

@@ -35,7 +35,7 @@ def cpu_seconds(pids):
 def measure(count, bot, database):
     with ExitStack() as stack:
         graph = stack.enter_context(FakeGraph())
-        settings = {"DATABASE_URL": database.new_database(), "WEB_CONCURRENCY": "1"}
+        settings = {"DATABASE_URL": database.new_database()}
         servers = [Process(bot, graph.environment | settings) for _ in range(count)]
         for server in servers:
             stack.callback(server.kill)

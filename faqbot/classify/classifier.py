@@ -89,7 +89,7 @@ class Classifier:
         """The open intents that have this very pattern. None of them, if it is off topic."""
         is_open = self._open(question)
         for language in dict.fromkeys([question.language, *self.judge.languages]):
-            key = self.parser.parse(question.text, language).key
+            key = self.parser.key(question.text, language)
             if not key:
                 return Ranking([])
             if pattern := self.judge.patterns.get(key):

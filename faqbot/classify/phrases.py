@@ -26,12 +26,13 @@ class Parser:
 
     def parse(self, text: str, language: str) -> Phrase:
         pack, synonyms = self._for(language)
-        tokens = pack.tokens(text)
-        key = " ".join(tokens) or pack.normalise(text)
         meant = pack.standardised(synonyms.applied(text) if self._settings.synonyms else text)
-        if meant != text:
-            tokens = pack.tokens(meant)
-        return Phrase(meant, language, tokens, pack.terms(tokens), key)
+        tokens = pack.tokens(meant)
+        return Phrase(meant, language, tokens, pack.terms(tokens), self.key(text, language))
+
+    def key(self, text: str, language: str) -> str:
+        pack = self.pack(language)
+        return " ".join(pack.tokens(text)) or pack.normalise(text)
 
     def _for(self, language: str) -> tuple[Pack, "_Synonyms"]:
         if language not in self._packs:

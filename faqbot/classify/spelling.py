@@ -6,23 +6,21 @@ Letter n-grams survive such an error, but the encoder's vector of a short questi
 from collections import Counter
 from collections.abc import Sequence
 
-import regex
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from faqbot.classify.phrases import Phrase
 from faqbot.encoder import Encoder
-from faqbot.text.characters import plain
+from faqbot.text.characters import WORD, plain
 from faqbot.text.memo import Memo
 
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _SHORTEST_WORD = 4
 _LONGEST_WORD = 30
 
 
 def words_of(phrases: Sequence[Phrase]) -> list[str]:
     """The commonest first."""
-    counts = Counter(word for phrase in phrases for word in _WORD.findall(plain(phrase.text)))
+    counts = Counter(word for phrase in phrases for word in WORD.findall(plain(phrase.text)))
     return [word for word, _ in counts.most_common()]
 
 
@@ -34,7 +32,7 @@ class Speller:
         self._repair_of = Memo(self._repair)
 
     def repaired(self, text: str) -> str:
-        return _WORD.sub(lambda word: self._repair_of[word[0]], plain(text))
+        return WORD.sub(lambda word: self._repair_of[word[0]], plain(text))
 
     def _repair(self, word: str) -> str:
         if word in self._known or word in self._protected:

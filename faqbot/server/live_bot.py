@@ -7,7 +7,6 @@ from pathlib import Path
 
 from faqbot.bot import Turn
 from faqbot.content.texts import text_for
-from faqbot.content.watch import signature
 from faqbot.conversation import Message, Reply, State
 from faqbot.errors import FaqbotError
 from faqbot.following import Follower
@@ -25,7 +24,6 @@ class LiveBot:
         self._follower = Follower(path, backend, apart=True)
         self._bot = self._follower.current()
         self._bot.warm_up()
-        self._failed_files: object = None
         self._next_try = 0.0
 
     def text(self, name: str, language: str) -> str:
@@ -47,15 +45,15 @@ class LiveBot:
 
     def refresh(self) -> None:
         """Files that failed are tried again, since the cause may have been memory or a disk."""
-        files = signature(self._follower.path)
-        if files == self._failed_files and time.monotonic() < self._next_try:
+        if time.monotonic() < self._next_try and not self._follower.is_edited():
             return
         try:
             bot = self._follower.current()
         except FaqbotError as error:
-            self._failed_files, self._next_try = files, time.monotonic() + RETRY_SECONDS
             log.error("The edited bot cannot be used, so the old one stays. %s", error)
             return
+        finally:
+            self._next_try = time.monotonic() + RETRY_SECONDS
         if bot is not self._bot:
             bot.warm_up()
             self._bot = bot

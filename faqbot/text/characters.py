@@ -7,6 +7,7 @@ import regex
 from faqbot.text.fidel import numeral_value
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 # Invisible marks, emoji variants and skin tones, and the optional vowel marks and stretching of
 # Arabic, Hebrew and Ethiopic.

@@ -10,8 +10,6 @@ from faqbot.text.language import Language
 from faqbot.text.memo import Memo
 from faqbot.text.sentences import sentence_spans
 
-_WORD = regex.compile(r"[\p{L}\p{M}]+")
-
 
 class Pack:
     """Safe to share between threads."""
@@ -54,7 +52,9 @@ class Pack:
 
     def standardised(self, text: str) -> str:
         """With the standard language's words in place of a dialect's. The rest stays as typed."""
-        return _WORD.sub(lambda word: self._standard_of[word[0]], text) if self._standard else text
+        if not self._standard:
+            return text
+        return characters.WORD.sub(lambda word: self._standard_of[word[0]], text)
 
     def tokens(self, text: str) -> list[str]:
         """Normalised words, numbers and emoji. Texts with equal tokens are typed the same."""

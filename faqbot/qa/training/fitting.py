@@ -98,10 +98,8 @@ def _loss(logits: Tensor, batch: list[Encoded]) -> Tensor:
     in_sentence = np.zeros(logits.shape[:2], bool)
     allowed[:, 0] = True
     for row, one in enumerate(batch):
-        features, body = (
-            one.features,
-            slice(one.features.body, one.features.body + len(one.features.spans)),
-        )
+        features = one.features
+        body = slice(features.body, features.body + len(features.spans))
         allowed[row, body] = np.stack([features.can_start, features.can_end], axis=1)
         sentence = sentence_numbers(one.example.passage, features.spans[:, 1] - 1)
         targets = list(_target_tokens(one))
