@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 
-.PHONY: install run test lint bench requirements
+.PHONY: install run test lint bench fitted requirements
 
 install: .venv/.everything
 
@@ -19,9 +19,9 @@ lint: .venv/.everything
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs micromamba, for the Python 3.10 that Rasa takes. docs/accuracy.md describes DATA.
-DATA ?= ../shared/data/intents
-BENCH_BOTS ?= $(addprefix $(DATA)/, \
+# Needs micromamba, for the Python 3.10 that Rasa takes. docs/figures.md describes DATA.
+DATA ?= ../shared/data
+BENCH_BOTS ?= $(addprefix $(DATA)/intents/, \
 	amharic-faq/train-fold0.json amharic-faq/test-fold0.csv \
 	hint3-sofmattress/train.json hint3-sofmattress/test.csv \
 	arbanking77/train-10.json arbanking77/test-pal.csv)
@@ -31,6 +31,9 @@ bench: .venv/.everything $(RASA)/bin/rasa
 	$(PYTHON) -m venv .bench/faqbot
 	.bench/faqbot/bin/pip install --quiet --constraint requirements.txt .
 	$(BIN)/python -m benchmarks.beside_rasa --faqbot .bench/faqbot --rasa $(RASA) $(BENCH_BOTS)
+
+fitted: .venv/.everything
+	$(BIN)/python -m training $(DATA)
 
 $(RASA)/bin/rasa:
 	micromamba create --quiet --yes --prefix $(abspath $(RASA)) --channel conda-forge python=3.10 pip

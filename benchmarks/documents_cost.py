@@ -14,12 +14,12 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
+from faqbot.documents.qa import DocumentQA
+from faqbot.documents.reader.readers import load_reader
+from faqbot.documents.squad import read_squad
 from faqbot.encoder import load_encoder
 from faqbot.encoder.model import Input
-from faqbot.qa.indexing import temporary_index
-from faqbot.qa.library import Library
-from faqbot.qa.readers import load_reader
-from faqbot.qa.squad import read_squad
+from faqbot.retrieve.indexer import temporary_index
 from faqbot.settings import load_settings
 
 ROOT = Path(__file__).parent.parent
@@ -48,14 +48,14 @@ def main() -> None:
     questions = [question.text for article in articles for question in article.questions]
     passages = (passage for article in articles for passage in article.passages())
     with temporary_index(passages, settings, reader.embedder) as index:
-        library = Library(index, reader, settings)
-        library.answer(questions[-1])
+        qa = DocumentQA(index, reader, settings)
+        qa.answer(questions[-1])
         # Turn by turn, so that a busy machine slows both alike.
         pairs = [
-            (cpu_time(library.answer, text), cpu_time(encoder.states, long_input, [encoder.depth]))
+            (cpu_time(qa.answer, text), cpu_time(encoder.states, long_input, [encoder.depth]))
             for text in questions[:: len(questions) // QUESTIONS + 1]
         ]
-        nothing = median(cpu_time(library.answer, f"zxqv jjkw{'q' * n}") for n in range(20))
+        nothing = median(cpu_time(qa.answer, f"zxqv jjkw{'q' * n}") for n in range(20))
     one_pass = median(passing for _, passing in pairs)
     costs = [answering / passing for answering, passing in pairs]
     print(f"one pass over 200 tokens: {1000 * one_pass:.1f} ms")

@@ -17,8 +17,8 @@ import numpy as np
 import psutil
 
 from faqbot.content import load_content
-from faqbot.qa import Library, load_library
-from faqbot.qa.readers import load_reader
+from faqbot.documents import DocumentQA, load_document_qa
+from faqbot.documents.reader.readers import load_reader
 from faqbot.settings import Settings, load_settings
 
 SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprtvz", "aiou")]
@@ -44,11 +44,11 @@ def write_documents(folder: Path, passages: int) -> list[tuple[str, str]]:
     return asked[:: max(1, len(asked) // QUESTIONS)][:QUESTIONS]
 
 
-def question_time(library: Library, asked: list[tuple[str, str]]) -> float:
+def question_time(qa: DocumentQA, asked: list[tuple[str, str]]) -> float:
     times = []
     for question, source in asked:
         start = time.thread_time()
-        quote = library.answer(question)
+        quote = qa.answer(question)
         times.append(time.thread_time() - start)
         assert quote and quote.source == source
     return 1000 * median(times)
@@ -61,19 +61,19 @@ def measure(passages: int, reading: Settings) -> dict[str, float]:
         content, settings = load_content(bot), Settings(reader="none", cache_dir=bot / "cache")
         process = psutil.Process()
         before, memory = resource.getrusage(resource.RUSAGE_CHILDREN), process.memory_info()
-        library = load_library(content, settings)
-        assert library
+        qa = load_document_qa(content, settings)
+        assert qa
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        by_keyword, now = question_time(library, asked), process.memory_info()
+        by_keyword, now = question_time(qa, asked), process.memory_info()
         return {
-            "passages": library.index.size,
+            "passages": qa.index.size,
             "indexing, s": sum(after[:2]) - sum(before[:2]),
             "indexing peak, MB": after.ru_maxrss / 1000,
             "unshared memory to serve, MB": (now.rss - now.shared - memory.rss + memory.shared)
             / 1e6,
             "question, no reader, ms": by_keyword,
             "question, default reader, ms": question_time(
-                Library(library.index, load_reader(reading), reading), asked
+                DocumentQA(qa.index, load_reader(reading), reading), asked
             ),
         }
 

@@ -9,10 +9,10 @@ import argparse
 import random
 from pathlib import Path
 
-from faqbot.qa.training.corpus import read_data
-from faqbot.qa.training.examples import Encoded
-from faqbot.qa.training.fitting import fit_network, mean_f1, new_network
-from faqbot.qa.training.run import encode_data
+from faqbot.documents.reader.train.corpus import read_data
+from faqbot.documents.reader.train.examples import Encoded
+from faqbot.documents.reader.train.loop import fit_network, mean_f1, new_network
+from faqbot.documents.reader.train.pipeline import encode_data
 from faqbot.settings import load_settings
 
 VARIANTS = {

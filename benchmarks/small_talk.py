@@ -17,10 +17,10 @@ import yaml
 from nltk.translate.bleu_score import SmoothingFunction, corpus_bleu
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from faqbot.generate import Talker, training
-from faqbot.generate.dialogues import Pair
-from faqbot.generate.vocabulary import UNKNOWN, heard_in
 from faqbot.settings.small_talk import SmallTalkSettings
+from faqbot.smalltalk import Generator, train
+from faqbot.smalltalk.dialogues import Pair
+from faqbot.smalltalk.vocabulary import UNKNOWN, heard_in
 from faqbot.text.noise import KINDS, add_noise
 
 NOT_SMALL_TALK = {"coding", "tech_support", "trivia"}
@@ -34,7 +34,7 @@ def read_corpus(folder, language):
     talks = [talk for topic in topics for talk in topic if isinstance(talk, list)]
     turns = [pair for talk in talks for pair in pairwise(t for t in talk if isinstance(t, str))]
     pairs = [Pair(*pair, language) for pair in dict.fromkeys(turns)]
-    return training.examples_of(pairs, SmallTalkSettings())
+    return train.examples_of(pairs, SmallTalkSettings())
 
 
 def replies_by_message(examples):
@@ -50,24 +50,24 @@ def bleu(answer, questions, language):
     return 100 * corpus_bleu(references, answers, smoothing_function=SmoothingFunction().method1)
 
 
-def perplexity(talker, examples):
+def perplexity(generator, examples):
     """Over the words and ends of the replies, without words that were never taught."""
     scores = []
     for example in examples:
-        step, state = talker.network.read(talker.vocabulary.message(example.heard))
-        for word, following in pairwise(talker.vocabulary.reply(example.said, example.language)):
+        step, state = generator.network.read(generator.vocabulary.message(example.heard))
+        for word, following in pairwise(generator.vocabulary.reply(example.said, example.language)):
             chances, state = step(np.array([word]), state)
             if following != UNKNOWN:
                 scores.append(chances[0, following])
     return np.exp(-np.mean(scores))
 
 
-def searching(talker, language, width):
+def searching(generator, language, width):
     def answer(text):
-        beam = talker.best_beam(
-            talker.vocabulary.message(heard_in(text, language)), language, width
+        beam = generator.best_beam(
+            generator.vocabulary.message(heard_in(text, language)), language, width
         )
-        return talker.vocabulary.text(beam.words) if beam else ""
+        return generator.vocabulary.text(beam.words) if beam else ""
 
     return answer
 
@@ -90,7 +90,7 @@ def in_use(answer, sets):
 
 def measure(examples, language, seed):
     """Yields each system's name and figures on one random split."""
-    kept, test = training.hold_out(examples, TEST_SHARE, seed)
+    kept, test = train.hold_out(examples, TEST_SHARE, seed)
     taught, rng = replies_by_message(kept), random.Random(seed)
     new = list(replies_by_message(test).items())
     mistyped = [
@@ -105,14 +105,18 @@ def measure(examples, language, seed):
         )
         with tempfile.TemporaryDirectory() as folder:
             began = time.process_time()
-            training.save(*training.fit(kept, settings), Path(folder))
+            train.save(*train.fit(kept, settings), Path(folder))
             figures = {"training, CPU s": time.process_time() - began}
-            talker = Talker(Path(folder), settings)
-            figures["perplexity"] = perplexity(talker, test)
+            generator = Generator(Path(folder), settings)
+            figures["perplexity"] = perplexity(generator, test)
             for name, width in {"greedy": 1, "beam": settings.small_talk_beams}.items():
-                figures[f"BLEU, {name}"] = bleu(searching(talker, language, width), new, language)
+                figures[f"BLEU, {name}"] = bleu(
+                    searching(generator, language, width), new, language
+                )
             began = time.process_time()
-            figures |= in_use(lambda text, talker=talker: talker.reply(text, language), sets)
+            figures |= in_use(
+                lambda text, generator=generator: generator.reply(text, language), sets
+            )
             seconds = time.process_time() - began
             figures["reply, CPU ms"] = 1000 * seconds / sum(map(len, sets.values()))
         yield f"stopped on {stopping}, {'with' if attention else 'no'} attention", figures

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from faqbot.content import load_content
-from faqbot.content.writing import intents_json
+from faqbot.content.formats.json_writer import intents_json
 from faqbot.studio.app import create_app
 from faqbot.studio.workspace import Workspace
 

@@ -16,12 +16,12 @@ from statistics import mean
 
 from faqbot import Bot
 from faqbot.content import load_content
-from faqbot.content.editing import Editor
-from faqbot.content.sheets import read_rows
+from faqbot.content.editor import Editor
+from faqbot.content.formats.rows import read_rows
 from faqbot.conversation import Message, State
 from faqbot.settings import load_settings
-from faqbot.store.history import Question
-from faqbot.studio.inbox import groups_of
+from faqbot.store.history import ReviewItem
+from faqbot.studio.review import groups_of
 
 OFF_TOPIC = ""
 
@@ -45,9 +45,13 @@ def inbox(bot, traffic, askers_complain):
     questions = []
     for number, ((text, tag), reply) in enumerate(zip(traffic, answers(bot, traffic), strict=True)):
         if reply.kind != "intent":
-            questions.append(Question(str(number), text, reply.language, number, "fallback", None))
+            questions.append(
+                ReviewItem(str(number), text, reply.language, number, "fallback", None)
+            )
         elif askers_complain and reply.tag != tag:
-            complaint = Question(str(number), text, reply.language, number, "unhelpful", reply.tag)
+            complaint = ReviewItem(
+                str(number), text, reply.language, number, "unhelpful", reply.tag
+            )
             questions.append(complaint)
     return questions
 

@@ -72,3 +72,6 @@ class Reply:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+Turn = tuple[Reply, State]

@@ -1,4 +1,4 @@
-"""The one error that faqbot raises for anything its user can put right."""
+"""The error that faqbot raises for anything its user can put right, and phrases for messages."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,3 +27,7 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
 
     nearest = process.extractOne(wrong.casefold(), list(known), scorer=fuzz.ratio, score_cutoff=60)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

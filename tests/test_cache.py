@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from faqbot.cache import digest, entries, in_use
+from faqbot.artifacts.cache import digest, entries, in_use
 
 
 def fill(folder):

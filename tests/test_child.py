@@ -6,13 +6,13 @@ import time
 import psutil
 import pytest
 
-from faqbot.child import in_child
+from faqbot.artifacts.child import in_child
 from faqbot.errors import FaqbotError
 
 
 def test_a_refusal_comes_back_as_it_was_raised():
     with pytest.raises(FaqbotError, match='Dreaming needs the "sleep" extra'):
-        in_child("faqbot.extras:require_extra", "sleep", "no_such_module", "Dreaming")
+        in_child("faqbot.artifacts.extras:require_extra", "sleep", "no_such_module", "Dreaming")
 
 
 def test_a_child_that_dies_is_reported():
@@ -24,7 +24,7 @@ def test_a_child_that_dies_is_reported():
 def test_a_child_ends_silently_with_its_parent(tmp_path, stop):
     begun = tmp_path / "begun"
     job = f"import time; open({str(begun)!r}, 'w'); time.sleep(600)"
-    code = f"from faqbot.child import in_child; in_child('builtins:exec', {job!r})"
+    code = f"from faqbot.artifacts.child import in_child; in_child('builtins:exec', {job!r})"
     with psutil.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as parent:
         while not begun.exists():
             assert parent.poll() is None

@@ -2,7 +2,7 @@
 
 from faqbot.content import load_content
 from faqbot.conversation import State
-from faqbot.replies import Replies
+from faqbot.dialogue.replies import Replies
 from faqbot.settings import Settings
 from tests.content.helper import HOURS, intent, write
 

@@ -1,11 +1,13 @@
 """Calls to an outside service, with a time-out, and with no secret in what they report."""
 
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote, quote_plus
 
-from faqbot.channels.fields import parse_json
+from faqbot.channels.json_fields import parse_json
 from faqbot.channels.protocol import Failure, Json, SendError
 from faqbot.errors import FaqbotError
 
@@ -26,6 +28,19 @@ def base_url(environment: Mapping[str, str], variable: str, default: str) -> str
     if not re.fullmatch(r"https?://[^\s/]\S*", url):
         raise FaqbotError(f"this is not a web address. Write one like {default}.", variable)
     return url.rstrip("/")
+
+
+@contextmanager
+def setting_up(platform: str, *secrets: str) -> Iterator[None]:
+    """For a set-up command: missing secrets and failed calls become messages for the operator."""
+    if missing := [name for name in secrets if not os.environ.get(name, "").strip()]:
+        raise FaqbotError(f"set {' and '.join(missing)} in the environment first.")
+    try:
+        yield
+    except SendError as error:
+        raise FaqbotError(
+            f"the call to {platform} failed ({error}). Check the network, {' and '.join(secrets)}."
+        ) from None
 
 
 class Client:

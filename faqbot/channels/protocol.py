@@ -1,11 +1,12 @@
 """What a channel is: a translator between one platform and faqbot's messages and replies."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
 from faqbot.conversation import Reply
+from faqbot.settings import Settings
 
 Json = dict[str, Any]
 
@@ -74,3 +75,35 @@ class Channel(Sender, Protocol):
 
     def render(self, reply: Reply) -> list[Json]:
         """The bodies to `send`, in order."""
+
+
+class Poller(Protocol):
+    """Fetches a channel's events, for a machine with no public address."""
+
+    def fetch(self) -> list[Event]:
+        """Waits for events. They come again until `confirm` is called. Raises `SendError`."""
+
+    def confirm(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Lengths are in UTF-16 units."""
+
+    text: int
+    buttons: int
+    button_title: int
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str
+    route: str
+    secrets: tuple[str, ...]  # environment variables; the channel is off without them
+    connect: Callable[[Mapping[str, str], Settings], Channel]
+    limits: Limits
+    # For `serve --poll`. It raises `FaqbotError` if a secret that it needs is missing.
+    poller: Callable[[Mapping[str, str], Settings], Poller] | None = None
+
+    def missing(self, environment: Mapping[str, str]) -> list[str]:
+        return [name for name in self.secrets if not environment.get(name, "").strip()]

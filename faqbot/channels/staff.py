@@ -18,3 +18,8 @@ class Staff:
             passing = status >= 500 or status in {408, 429}
             failure = Failure.TEMPORARY if passing else Failure.REFUSED
             raise SendError(failure, f"handoff_url answered HTTP {status}")
+
+
+def staff_user(user: str) -> str:
+    """Notices wait in a conversation of their own, so that their retries hold up no reply."""
+    return f"{Staff.name}:{user}"

@@ -1,17 +1,15 @@
-"""Which intent a question asks for, and how likely that is to be right."""
+"""Intent classification: which intent a query asks for, and how likely that is to be right."""
 
-from faqbot.classify.classifier import Explanation, Guess, Question, Ranking
+from faqbot.classify.classifier import Classifier, Explanation, Prediction, Query, Ranking
 from faqbot.classify.examples import Label
-from faqbot.classify.loading import load_classifier
-from faqbot.classify.verdicts import Interpreter, Verdict
+from faqbot.classify.models import load_classifier
 
 __all__ = [
+    "Classifier",
     "Explanation",
-    "Guess",
-    "Interpreter",
     "Label",
-    "Question",
+    "Prediction",
+    "Query",
     "Ranking",
-    "Verdict",
     "load_classifier",
 ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faqbot.arrays import unit
+from faqbot.artifacts.arrays import unit
 from faqbot.classify.examples import Examples
 
 MOST_ROWS = 7000

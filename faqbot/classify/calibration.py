@@ -1,46 +1,79 @@
-"""Turns the judge's evidence into the chance that each candidate intent is the right one.
+"""Calibration: from the kernel model's scores to the probability that each candidate is right.
 
-No fixed threshold on a score suits every bot. So a small network reads the score beside how this
-bot's own left-out patterns fare. It was fitted across many bots by benchmarks/fit_calibration.py.
+No fixed threshold on a score suits every bot. So a small network reads the score beside this bot's
+own leave-one-out scores. `python -m training` fits it, across many bots.
 """
 
 import json
+import logging
 import math
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from faqbot.arrays import Arrays
-from faqbot.classify.judge import Case, Evidence, Judge, View
+from faqbot.artifacts.arrays import Arrays
+from faqbot.classify.kernel.model import KernelModel, KernelScores, Regressor, Sample
+from faqbot.encoder import Encoder
+
+FILE = Path(__file__).with_name("calibration.json")
+FEATURES = (
+    # Of the candidate.
+    "score",
+    "best_rival_score",
+    "max_similarity",
+    "mean_similarity",
+    "max_lexical_similarity",
+    "query_covered",
+    "class_terms_covered",
+    "log_examples",
+    # Of the query.
+    "unknown_terms",
+    "unknown_letter_share",
+    "known_share",
+    "off_topic_similarity",
+    "log_tokens",
+    # Of the bot.
+    "left_out_score_q20",
+    "left_out_score_q50",
+    "out_of_class_score_q50",
+    "out_of_class_score_q80",
+    "log_labels",
+    "lexical_weight",
+)
+
+log = logging.getLogger(__name__)
 
 
-def signals(judge: Judge, case: Case, evidence: Evidence, candidates: Sequence[int]) -> np.ndarray:
-    """One row for each candidate label."""
-    phrase, overlap, scores = case.phrase, case.overlap, evidence.scores.take(candidates).tolist()
+def features(
+    kernel: KernelModel, sample: Sample, scored: KernelScores, candidates: Sequence[int]
+) -> np.ndarray:
+    """One row of `FEATURES` for each candidate label."""
+    phrase, overlap, scores = sample.phrase, sample.overlap, scored.scores.take(candidates).tolist()
     second, best = sorted([*scores, 0])[-2:]
-    unknown = [term for term in phrase.terms if term not in judge.terms]
+    unknown = [term for term in phrase.terms if term not in kernel.terms]
     common = [
         min(len(unknown), 2),
         sum(map(len, unknown)) / max(sum(map(len, phrase.terms)), 1),
-        overlap.familiarity,
-        evidence.likeness[judge.off_topic].max(initial=0),
+        overlap.known_share,
+        scored.similarity[kernel.off_topic].max(initial=0),
         math.log(1 + min(len(phrase.tokens), 30)),
-        *evidence.view.score_levels,
-        math.log(min(len(judge.labels), 150)),
-        evidence.view.mix.wording,
+        *scored.regressor.score_levels,
+        math.log(min(len(kernel.labels), 150)),
+        scored.regressor.weighting.lexical,
     ]
     rows = []
     for label, score in zip(candidates, scores, strict=True):
-        members = judge.members[label]
-        likeness = evidence.likeness.take(members).tolist()
+        members = kernel.members[label]
+        similarity = scored.similarity.take(members).tolist()
         own = [
             score,
             second if score == best else best,
-            max(likeness, default=0),
-            sum(likeness) / max(len(members), 1),
-            max(overlap.wording.take(members).tolist(), default=0),
+            max(similarity, default=0),
+            sum(similarity) / max(len(members), 1),
+            max(overlap.lexical.take(members).tolist(), default=0),
             overlap.covered[label],
             overlap.core[label],
             math.log(1 + min(len(members), 100)),
@@ -49,15 +82,28 @@ def signals(judge: Judge, case: Case, evidence: Evidence, candidates: Sequence[i
     return np.array(rows, np.float32)
 
 
-def chances(rows: np.ndarray, view: View) -> np.ndarray:
+def probabilities(rows: np.ndarray, regressor: Regressor) -> np.ndarray:
     """What they leave of 1 is the chance that no candidate is right."""
-    network = _network("meaning" if view.mix.layers else "wording")
+    network = _network("dense" if regressor.weighting.layers else "lexical")
     hidden = np.tanh(rows @ network["hidden"] + network["hidden_bias"])
     odds = np.exp(hidden @ network["out"] + rows @ network["direct"] + network["bias"])
     return odds / (1 + odds.sum(axis=-1, keepdims=True))
 
 
+def warn_of_other_encoder(encoder: Encoder) -> None:
+    if (fitted := _fitted()["dense"])["checkpoint"] != encoder.checkpoint:
+        log.warning(
+            'Confidences were calibrated for the encoder "%s", and may be off for this one. '
+            "`faqbot evaluate --report` shows by how much.",
+            fitted["encoder"],
+        )
+
+
+@cache
+def _fitted() -> dict[str, Any]:
+    return json.loads(FILE.read_bytes())
+
+
 @cache
 def _network(kind: str) -> Arrays:
-    fitted = json.loads((files("faqbot.classify") / "calibration.json").read_bytes())
-    return {name: np.array(values) for name, values in fitted[kind].items()}
+    return {name: np.array(values) for name, values in _fitted()[kind]["weights"].items()}

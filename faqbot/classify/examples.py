@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ import regex
 from faqbot.classify.phrases import Parser, Phrase
 from faqbot.content import Intent
 from faqbot.settings import Settings
-from faqbot.text.language import base_code
+from faqbot.text.languages import off_topic_examples
 from faqbot.text.noise import KINDS, add_noise
 
 _TAG_WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+(?!\p{Ll})")
@@ -101,7 +100,7 @@ def gather(intents: Sequence[Intent], settings: Settings) -> Examples:
         for text in _noised(example.phrase, settings.noised_copies):
             add(text, example.phrase.language, "noise", example.labels, example.family)
     for language in dict.fromkeys([*(intent.language for intent in taught), "en"]):
-        for text in _background(language):
+        for text in off_topic_examples(language):
             add(text, language, "background", [])
     return Examples(list(numbers), list(by_key.values()))
 
@@ -119,9 +118,3 @@ def _noised(phrase: Phrase, copies: int) -> Iterator[str]:
         rng = random.Random(phrase.text)
         for _ in range(copies):
             yield add_noise(phrase.text, rng.choice(KINDS), phrase.language, rng)
-
-
-def _background(language: str) -> list[str]:
-    """Odd questions in common frames. They teach that "how do I…" alone asks for no intent."""
-    file = files("faqbot.classify") / "background" / f"{base_code(language)}.txt"
-    return file.read_text("utf-8").splitlines() if file.is_file() else []

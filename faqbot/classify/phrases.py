@@ -1,4 +1,4 @@
-"""A pattern or a question, read by its language's pack."""
+"""A pattern or a query after synonyms, tokenising and stemming."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from faqbot.cli import asking, authoring, checking, evaluating, serving, training
+from faqbot.cli import ask, author, channels, check, evaluate, server, train
 from faqbot.errors import FaqbotError
 
 BAD_INPUT = 2
@@ -20,7 +20,7 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    for module in (authoring, asking, checking, evaluating, training, serving):  # as in --help
+    for module in (author, ask, check, evaluate, train, server, channels):  # as in --help
         app.add_typer(module.commands)
     return app
 

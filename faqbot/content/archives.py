@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from faqbot.content.decoding import read_bytes
+from faqbot.content.text_files import read_bytes
 from faqbot.errors import FaqbotError
 
 MAX_UNPACKED_MB = 200

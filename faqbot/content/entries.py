@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from faqbot.cache import digest
-from faqbot.content.json_tree import Node
+from faqbot.artifacts.cache import digest
+from faqbot.content.formats.json_tree import Node
 from faqbot.content.languages import language_code
 from faqbot.content.markup import plain_text
-from faqbot.content.model import Finding
+from faqbot.content.schema import Finding
 
 _TAG_LENGTH = 48
 

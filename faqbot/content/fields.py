@@ -6,7 +6,7 @@ from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
 from faqbot.content.keys import BUTTON_SPELLINGS
 from faqbot.content.languages import language_code
 from faqbot.content.markup import PLACEHOLDER, one_line, pattern_text, plain_text, safe_link
-from faqbot.content.model import Button, Finding, Intent
+from faqbot.content.schema import Button, Finding, Intent
 from faqbot.errors import FaqbotError
 
 MAX_PATTERN_LENGTH = 5000

@@ -6,23 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from faqbot.content.model import Intent
+from faqbot.content.schema import Intent
 from faqbot.errors import FaqbotError
 from faqbot.text import detect_language, script_of
+from faqbot.text.languages import LANGUAGES, language_for
+from faqbot.text.languages.generic import NAMES
 
 UNKNOWN = "und"
 _SAMPLE = 8
 _ENOUGH_WORDS = 8
-_NAMES = {
-    "am": ("amharic", "amh", "አማርኛ"),
-    "ar": ("arabic", "ara", "العربية", "عربي"),
-    "en": ("english", "eng"),
-    "it": ("italian", "ita", "italiano"),
-    "es": ("spanish", "español"),
-    "fr": ("french", "français"),
-    "de": ("german", "deutsch"),
-}
-_CODES = {name: code for code, names in _NAMES.items() for name in names}
+_CODES = {name: code for code in [*LANGUAGES, *NAMES] for name in language_for(code).names.split()}
 
 
 def language_code(written: object, file: Path | None, line: int | None) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from unicodedata import normalize
 
@@ -11,12 +11,12 @@ _BLOCKS_AND_HEADINGS = (*_BLOCKS, "h1", "h2", "h3", "h4", "h5", "h6")
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|mark|code|br|li|td|th|tbody|thead"
 _EMBEDDED = "img|iframe|video|audio|source|button|script|style|html|body"
 # Only known tags count, so that <HUMAN> and "a < b" stay as they are.
-_TAG = re.compile(
+_KNOWN_TAG = re.compile(
     rf"<(/?)({'|'.join(_BLOCKS_AND_HEADINGS)}|{_INLINE}|{_EMBEDDED})"
     r"(\s[^<>=]*+=[^<>]*+|\s*+/?)>",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"""\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+_TAG_OR_BRACKET = re.compile(f"{_KNOWN_TAG.pattern}|<", re.IGNORECASE)
 _BREAK_IN_SOURCE = re.compile(r"(<br ?/?>)[ \t]*\r?\n", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _LINK = re.compile(r"(?:https?://|mailto:|tel:)[^\s/]\S*", re.IGNORECASE)
@@ -47,8 +47,8 @@ def pattern_text(pattern: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    if _TAG.search(text):
-        text = _without_tags(_BREAK_IN_SOURCE.sub(r"\1", text))
+    if _KNOWN_TAG.search(text):
+        text = _html_as_text(_BREAK_IN_SOURCE.sub(r"\1", text))
     text = normalize("NFC", _ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     return _UNPRINTABLE.sub("", "\n".join(line.rstrip() for line in text.splitlines())).strip()
 
@@ -60,39 +60,63 @@ def with_link(label: str, link: str) -> str:
     return f"{label.rstrip()} ({shown})"
 
 
-def _without_tags(text: str) -> str:
-    pieces: list[str] = []
-    position, label_start, link, hidden = 0, 0, None, False
+def _html_as_text(text: str) -> str:
+    from lxml import etree
 
-    numbers: Iterator[int] | None = None
+    def for_parser(found: re.Match[str]) -> str:
+        if found[0] == "<":
+            return "&lt;"
+        # The parser would drop a stray </br> or </p>, and take all after an open <iframe> for text.
+        void = {"br": "br", "p": "br", "iframe": "img"}.get(found[2].lower())
+        return f"<{void}{found[3]}>" if void else found[0]
 
-    def end_link() -> None:
-        if link:
-            pieces[label_start:] = [with_link("".join(pieces[label_start:]), link)]
-
-    for tag in _TAG.finditer(text):
-        if not hidden:
-            pieces.append(text[position : tag.start()])
-        position, closing, name = tag.end(), bool(tag[1]), tag[2].lower()
-        address = _ADDRESS.search(tag[3])
-        target = safe_link("".join(address.groups(""))) if address else None
-        if name in ("script", "style"):
-            hidden = not closing
-        elif name == "a":
-            end_link()
-            label_start, link = len(pieces), target
-        elif name == "br" or name in _BLOCKS_AND_HEADINGS:
-            pieces.append("\n")
-            if name in ("ol", "ul"):
-                numbers = count(1) if name == "ol" and not closing else None
-        elif name == "li" and not closing:
-            pieces.append(f"\n{next(numbers)}. " if numbers else "\n- ")
-        elif name in ("td", "th") and closing:
-            pieces.append(" ")
-        elif target and not link:
-            pieces.append(f" {target} ")
-    if not hidden:
-        pieces.append(text[position:])
-    end_link()
-    lines = (" ".join(line.split()) for line in "".join(pieces).splitlines())
+    # Entities are left for `plain_text`, which knows that "?a&copy=1" holds none.
+    markup = _TAG_OR_BRACKET.sub(for_parser, _UNPRINTABLE.sub("", text).replace("&", "&amp;"))
+    written = etree.fromstring(f"<body>{markup}", etree.HTMLParser(target=_TextWriter()))
+    lines = (" ".join(line.split()) for line in written.splitlines())
     return re.sub(r"\n(?=\n(?:- |\d+\. ))", "", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)))
+
+
+class _TextWriter:
+    """A target for lxml's parser, which calls it for each tag and text."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._link: str | None = None
+        self._label_start = 0
+        self._is_code = False
+        self._numbers: Iterator[int] | None = None
+
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        target = safe_link(attributes.get("href") or attributes.get("src") or "")
+        self._is_code = name in ("script", "style")
+        if name == "a":
+            self._label_start, self._link = len(self._pieces), target
+        elif name == "br" or name in _BLOCKS_AND_HEADINGS:
+            self._pieces.append("\n")
+            if name in ("ol", "ul"):
+                self._numbers = count(1) if name == "ol" else None
+        elif name == "li":
+            self._pieces.append(f"\n{next(self._numbers)}. " if self._numbers else "\n- ")
+        elif target and not self._link and not self._is_code:
+            self._pieces.append(f" {target} ")
+
+    def end(self, name: str) -> None:
+        self._is_code = False
+        if name == "a" and self._link:
+            label = "".join(self._pieces[self._label_start :])
+            self._pieces[self._label_start :] = [with_link(label, self._link)]
+            self._link = None
+        elif name in _BLOCKS_AND_HEADINGS and name != "hr":
+            self._pieces.append("\n")
+            if name in ("ol", "ul"):
+                self._numbers = None
+        elif name in ("td", "th"):
+            self._pieces.append(" ")
+
+    def data(self, text: str) -> None:
+        if not self._is_code:
+            self._pieces.append(text)
+
+    def close(self) -> str:
+        return "".join(self._pieces)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from faqbot.content.decoding import read_bytes
+from faqbot.content.text_files import read_bytes
 from faqbot.errors import FaqbotError
 
 _WRITING = threading.Lock()

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from faqbot.artifacts.extras import require_extra
 from faqbot.encoder.tokenizer import TOKENIZER_FILE
 from faqbot.errors import FaqbotError
-from faqbot.extras import require_extra
 
 FAMILIES = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
 PIECES_FILE = "sentencepiece.bpe.model"

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from faqbot.cache import digest
+from faqbot.artifacts.cache import digest
 from faqbot.encoder.session import open_session
-from faqbot.encoder.tokenizer import Tokenizer, Tokens, open_tokenizer
-from faqbot.encoder.words import WordTable
+from faqbot.encoder.tokenizer import open_tokenizer
+from faqbot.encoder.tokens import Tokenizer, Tokens
+from faqbot.encoder.word_embeddings import WordTable
 
 FORMAT = 4
 POOLED_TOKENS = 128

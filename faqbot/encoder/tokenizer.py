@@ -1,28 +1,17 @@
-"""Text to token ids, with the place of each token in the text."""
+"""Opens a built encoder's tokenizer: SentencePiece's unigram model, or Hugging Face's."""
 
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
-TRIE_FILE = "pieces.marisa"
+from faqbot.encoder.tokens import Tokenizer, Tokens
+from faqbot.encoder.unigram import Unigram
+
 TOKENIZER_FILE = "tokenizer.json"
 
 
-class Tokens(NamedTuple):
-    ids: list[int]
-    spans: list[tuple[int, int]]
-
-
-class Tokenizer(Protocol):
-    def __call__(self, text: str) -> Tokens:
-        """The tokens of `text`, without the special ones around it."""
-
-
 def open_tokenizer(folder: Path) -> Tokenizer:
-    if (folder / TRIE_FILE).is_file():
-        from faqbot.encoder.unigram import Unigram
-
-        return Unigram(folder)
-    return _HuggingFace(folder / TOKENIZER_FILE)
+    if (folder / TOKENIZER_FILE).is_file():
+        return _HuggingFace(folder / TOKENIZER_FILE)
+    return Unigram(folder)
 
 
 class _HuggingFace:

@@ -7,7 +7,7 @@ from typing import Any
 
 from faqbot.encoder.model import Encoder
 from faqbot.encoder.session import open_session
-from faqbot.encoder.tokenizer import Tokens
+from faqbot.encoder.tokens import Tokens
 
 
 class TunedEncoder(Encoder):
@@ -26,7 +26,7 @@ class TunedEncoder(Encoder):
 
 def save_layers(model: Any, source: Path, target: Path) -> None:
     """Write the layers of a `transformers` model that was loaded from `source`, as int8."""
-    from faqbot.encoder.building import build
+    from faqbot.encoder.onnx_export import build
 
     with tempfile.TemporaryDirectory() as scratch:
         checkpoint, built = Path(scratch, "checkpoint"), Path(scratch, "built")

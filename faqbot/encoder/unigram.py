@@ -12,10 +12,10 @@ import numpy as np
 from marisa_trie import Trie
 from sentencepiece import SentencePieceNormalizer
 
-from faqbot.encoder.tokenizer import TRIE_FILE, Tokens
+from faqbot.encoder.tokens import Tokens
 from faqbot.text.memo import Memo
 
-_NORMALIZER_FILE, _TABLE_FILE = "normalizer.pb", "pieces.npy"
+_TRIE_FILE, _NORMALIZER_FILE, _TABLE_FILE = "pieces.marisa", "normalizer.pb", "pieces.npy"
 _UNKNOWN_ID, _UNKNOWN_SCORE = 3, -30.0  # under the score of any piece
 _LONGEST_PIECE = 16
 _SPECIAL_PIECES = 3  # unknown, start and end
@@ -43,7 +43,7 @@ def save_unigram(model_file: Path, target: Path) -> bool:
     trie = Trie(pieces)
     table = np.empty(len(trie), [("id", "<i4"), ("score", "<f4")])
     table[[trie[piece] for piece in pieces]] = list(pieces.values())
-    trie.save(str(target / TRIE_FILE))
+    trie.save(str(target / _TRIE_FILE))
     np.save(target / _TABLE_FILE, table)
     (target / _NORMALIZER_FILE).write_bytes(model.normalizer_spec.SerializeToString())
     return True
@@ -53,7 +53,7 @@ class Unigram:
     def __init__(self, folder: Path):
         spec = (folder / _NORMALIZER_FILE).read_bytes()
         self._normalizer = SentencePieceNormalizer(normalizer_spec=spec)
-        self._trie = Trie().mmap(str(folder / TRIE_FILE))
+        self._trie = Trie().mmap(str(folder / _TRIE_FILE))
         self._table = np.asarray(np.load(folder / _TABLE_FILE, mmap_mode="r"))
         self._pieces_of = Memo(self._likeliest_pieces)
 

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from faqbot.channels import telegram
-from faqbot.channels.fitting import units
-from faqbot.channels.messenger import channel as messenger
+from faqbot.channels import PLATFORMS
+from faqbot.channels.render import units
+from faqbot.content.cross_references import about
 from faqbot.content.languages import UNKNOWN
-from faqbot.content.linking import about
-from faqbot.content.loading import in_file_order
-from faqbot.content.model import Content, Finding, Intent
+from faqbot.content.loader import in_file_order
+from faqbot.content.schema import Content, Finding, Intent
 from faqbot.content.texts import BUILT_IN
+from faqbot.text.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from faqbot.bot import Bot
@@ -45,13 +45,13 @@ def check(bot: "Bot") -> list[Finding]:
 
 
 def _unread_documents(bot: "Bot") -> Iterator[Finding]:
-    from faqbot.qa.files import without_assets
-    from faqbot.qa.shelves import shelf_key, shelf_of
+    from faqbot.documents.parse_cache import parse_key, parsed_file
+    from faqbot.documents.parsers import without_assets
 
     for file in without_assets(bot.content.documents):
-        shelf = shelf_of(file.parent, file.name, shelf_key(file, bot.settings), bot.settings)
-        for warning in shelf.warnings:
-            kind = "partly-read" if next(shelf.passages(), None) else "unread-file"
+        parsed = parsed_file(file.parent, file.name, parse_key(file, bot.settings), bot.settings)
+        for warning in parsed.warnings:
+            kind = "partly-read" if next(parsed.passages(), None) else "unread-file"
             yield Finding(kind, warning, file)
 
 
@@ -134,25 +134,27 @@ def _untranslated(content: Content) -> Iterator[Finding]:
 
 def _too_long(intent: Intent) -> Iterator[Finding]:
     longest = max(map(units, intent.responses), default=0)
-    if longest > messenger.TEXT_LIMIT:
-        limits = f"Messenger's {messenger.TEXT_LIMIT}"
-        limits += f" and Telegram's {telegram.TEXT_LIMIT}" * (longest > telegram.TEXT_LIMIT)
-        problem = f"has a response of {longest} characters, over {limits}: it is sent in parts."
-        yield about(intent, "too-long", f"{problem} Shorten it.")
-    if len(intent.buttons) > (most := messenger.MOST_QUICK_REPLIES):
-        problem = f"has {len(intent.buttons)} buttons, but Messenger shows {most}."
+    if over := [
+        f"{p.name.title()}'s {p.limits.text}" for p in PLATFORMS if longest > p.limits.text
+    ]:
+        problem = f"has a response of {longest} characters, over {' and '.join(over)}"
+        yield about(intent, "too-long", f"{problem}: it is sent in parts. Shorten it.")
+    strictest = min(PLATFORMS, key=lambda platform: platform.limits.buttons)
+    if len(intent.buttons) > (most := strictest.limits.buttons):
+        problem = f"has {len(intent.buttons)} buttons, but {strictest.name.title()} shows {most}."
         yield about(intent, "too-long", f"{problem} Remove some.")
+    strictest = min(PLATFORMS, key=lambda platform: platform.limits.button_title)
     for button in intent.buttons:
-        if button.tag and units(button.title) > messenger.TITLE_LIMIT:
+        if button.tag and units(button.title) > (most := strictest.limits.button_title):
             problem = (
-                f'has the button "{button.title}", which Messenger cuts to '
-                f'{messenger.TITLE_LIMIT} characters. Give it a shorter "title".'
+                f'has the button "{button.title}", which {strictest.name.title()} cuts to '
+                f'{most} characters. Give it a shorter "title".'
             )
             yield about(intent, "too-long", problem)
 
 
 def _undisclosed(content: Content) -> Iterator[Finding]:
-    words = ("bot", "automat", "virtual", "ቦት", "روبوت", "بوت", "آلي")
+    words = [word for one in LANGUAGES.values() for word in one.words_for_bot.split()]
     for language, texts in content.texts.items():
         welcome = texts.get("welcome", "").casefold()
         if welcome and language in BUILT_IN and not any(word in welcome for word in words):

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from faqbot.content.decoding import decode, encode_like, read_text
 from faqbot.content.markup import one_line, pattern_text
-from faqbot.content.masking import mask
 from faqbot.content.revisions import Change, Revision, apply, current
+from faqbot.content.text_files import decode, encode_like, read_text
 from faqbot.conversation import Message, Reply, State
 from faqbot.errors import FaqbotError, located, suggestion
+from faqbot.privacy import as_pattern
 
 if TYPE_CHECKING:
     from faqbot.bot import Bot
@@ -88,7 +88,7 @@ def run_expectations(bot: "Bot", file: Path) -> list[Outcome]:
 
 def add_expectation(bot: Path, question: str, tag: str | None) -> Change:
     """Expects `tag`, or no answer, for the masked question, whatever was expected before."""
-    file, question = expectations_file(bot), mask(one_line(question))
+    file, question = expectations_file(bot), as_pattern(one_line(question))
     if not question:
         raise FaqbotError("an expectation needs a question. Write one.", file)
     before = current(file)

@@ -5,8 +5,8 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from faqbot.content.model import Intent
-from faqbot.evaluate.questions import Question, question_for
+from faqbot.content.schema import Intent
+from faqbot.evaluate.questions import LabelledQuestion, question_for
 from faqbot.settings import Settings
 from faqbot.text import pack_for
 
@@ -16,7 +16,7 @@ Wording = tuple[str, ...]
 @dataclass(frozen=True)
 class Fold:
     intents: tuple[Intent, ...]
-    questions: tuple[Question, ...]
+    questions: tuple[LabelledQuestion, ...]
 
 
 def wording(text: str, language: str, settings: Settings) -> Wording:
@@ -33,7 +33,7 @@ def cross_validation(
     folds = []
     for number in sorted(set(fold_of.values())):
         trained: list[Intent] = []
-        asked: list[Question] = []
+        asked: list[LabelledQuestion] = []
         for intent, own in zip(intents, wordings, strict=True):
             pairs = list(zip(own, intent.patterns, strict=True))
             kept = tuple(text for key, text in pairs if fold_of.get(key) != number)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, get_args
 
+from faqbot.artifacts.extras import require_extra
 from faqbot.bot import Bot
 from faqbot.classify.backends import backend_named
 from faqbot.content import Content, load_content
@@ -14,7 +15,6 @@ from faqbot.evaluate import metrics
 from faqbot.evaluate.folds import Fold, cross_validation, thinned, wording
 from faqbot.evaluate.outcomes import Outcome, ask, mistyped
 from faqbot.evaluate.questions import read_questions
-from faqbot.extras import require_extra
 from faqbot.settings import Settings, load_settings
 from faqbot.text.noise import KINDS
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from faqbot.bot import Bot
 from faqbot.conversation import Kind, Message, State
-from faqbot.evaluate.questions import Question
+from faqbot.evaluate.questions import LabelledQuestion
 from faqbot.text.noise import add_noise
 
 _BATCH = 512
@@ -15,7 +15,7 @@ _BATCH = 512
 
 @dataclass(frozen=True)
 class Outcome:
-    question: Question
+    question: LabelledQuestion
     kind: Kind
     best: str | None  # the intent ranked first, answered or not
     confidence: float
@@ -30,7 +30,7 @@ class Outcome:
         return self.answered is not None and self.answered == self.question.tag
 
 
-def ask(bot: Bot, questions: Sequence[Question]) -> list[Outcome]:
+def ask(bot: Bot, questions: Sequence[LabelledQuestion]) -> list[Outcome]:
     outcomes = []
     for start in range(0, len(questions), _BATCH):
         batch = questions[start : start + _BATCH]
@@ -42,7 +42,7 @@ def ask(bot: Bot, questions: Sequence[Question]) -> list[Outcome]:
     return outcomes
 
 
-def mistyped(questions: Sequence[Question], kind: str, seed: int) -> list[Question]:
+def mistyped(questions: Sequence[LabelledQuestion], kind: str, seed: int) -> list[LabelledQuestion]:
     """The on-topic questions, each with one typing error."""
     rng = random.Random(seed)
     return [replace(q, text=add_noise(q.text, kind, q.language, rng)) for q in questions if q.tag]

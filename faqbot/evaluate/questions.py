@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from faqbot.content.formats.rows import Row, read_rows
 from faqbot.content.keys import INTENT_KEYS
-from faqbot.content.model import Content, Intent
-from faqbot.content.sheets import Row, read_rows
+from faqbot.content.schema import Content, Intent
 from faqbot.errors import FaqbotError, suggestion
 from faqbot.text import detect_language
 
@@ -18,20 +18,20 @@ COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Question:
+class LabelledQuestion:
     text: str
     tag: str | None  # None is off topic
     language: str
     context: str = ""  # the one it is asked in
 
 
-def question_for(intent: Intent, text: str) -> Question:
+def question_for(intent: Intent, text: str) -> LabelledQuestion:
     """A follow-up is asked in the context that opens it."""
     tag = None if intent.fallback else intent.tag
-    return Question(text, tag, intent.language, next(iter(intent.context_filter), ""))
+    return LabelledQuestion(text, tag, intent.language, next(iter(intent.context_filter), ""))
 
 
-def read_questions(file: Path, content: Content) -> list[Question]:
+def read_questions(file: Path, content: Content) -> list[LabelledQuestion]:
     if file.is_dir():
         raise FaqbotError("is a folder. Name a sheet with the columns text and tag.", file)
     tagged: dict[str, list[Intent]] = defaultdict(list)
@@ -49,7 +49,7 @@ def read_questions(file: Path, content: Content) -> list[Question]:
             intent = next((i for i in intents if i.language == language), intents[0])
             questions.append(question_for(intent, text))
         else:
-            questions.append(Question(text, None, language))
+            questions.append(LabelledQuestion(text, None, language))
     return questions
 
 

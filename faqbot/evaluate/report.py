@@ -42,8 +42,8 @@ def write_intents_report(measured: Json, file: Path) -> None:
     )
 
 
-def write_reading_report(rows: Sequence[Json], file: Path) -> None:
-    _write(file, bot="documents", tables=[tables.reading_scores(rows)])
+def write_document_qa_report(rows: Sequence[Json], file: Path) -> None:
+    _write(file, bot="documents", tables=[tables.document_qa_scores(rows)])
 
 
 def _write(file: Path, **parts: Any) -> None:

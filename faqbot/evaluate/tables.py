@@ -83,7 +83,7 @@ def intent_scores(result: Json) -> Table:
     return Table("Every intent, weakest first", header, rows, range(1, 5))
 
 
-def reading_scores(rows: Sequence[Json]) -> Table:
+def document_qa_scores(rows: Sequence[Json]) -> Table:
     """One column for each file and reader."""
 
     def cell(value: Any) -> str:

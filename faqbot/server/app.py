@@ -4,18 +4,19 @@ import logging
 import os
 from contextlib import suppress
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, send_file
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import HTTPException, NotFound, ServiceUnavailable, Unauthorized
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from faqbot.channels.fields import same_secret
+from faqbot.channels.json_fields import same_secret
 from faqbot.server.bodies import json_response
 from faqbot.server.chat import chat_api
-from faqbot.server.limits import ChatLimits
+from faqbot.server.rate_limits import ChatLimits
 from faqbot.server.service import Service
 from faqbot.server.webhooks import webhooks
 from faqbot.store import StoreError
+from faqbot.web_chat import STATIC, embed_script, static_routes
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +28,12 @@ _POLICY = (
 
 
 def create_app(service: Service, limits: ChatLimits) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
+    app.register_blueprint(static_routes("/static"))
     app.register_blueprint(webhooks(service))
     app.register_blueprint(chat_api(service, limits))
-    app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
-    app.add_url_rule("/embed.js", "embed", lambda: app.send_static_file("embed.js"))
+    app.add_url_rule("/", "page", lambda: send_file(STATIC / "index.html"))
+    app.add_url_rule("/embed.js", "embed", embed_script)
     _add_monitoring(app, service)
     _add_refusals(app, service)
     _add_headers(app, service.settings.allowed_origins)

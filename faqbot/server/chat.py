@@ -10,16 +10,16 @@ from flask import Blueprint, Response, request
 from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 
-from faqbot.channels.fields import language_at, parse_json, text_at
+from faqbot.channels.json_fields import language_at, parse_json, text_at
 from faqbot.conversation import Message, State
-from faqbot.server.batching import Batcher
+from faqbot.server.batcher import Batcher
 from faqbot.server.bodies import json_response, read_body
-from faqbot.server.handoff import notice_of
-from faqbot.server.limits import ChatLimits
-from faqbot.server.logs import log_exchange
+from faqbot.server.rate_limits import ChatLimits
 from faqbot.server.service import Service
 from faqbot.store import StoreError
-from faqbot.store.history import DAY, Exchange
+from faqbot.store.history import DAY
+from faqbot.store.work import Notice
+from faqbot.turns import finish_turn
 
 log = logging.getLogger(__name__)
 
@@ -50,16 +50,12 @@ class WebChat:
         message = _message(asked)
         user, before = self._conversation(asked) or _new_conversation(asked)
         self._limit(user, before)
-        reply, after = self._respond((message, before)) or (
-            service.bot.apology(before.language),
-            before,
-        )
-        exchange = Exchange.of(user, message, before, reply)
-        log_exchange(exchange, service.settings)
+        reply, after = self._respond((message, before)) or service.bot.apology(before)
+        exchange, notice = finish_turn(user, message, before, reply, service.settings)
         service.recorder.keep(exchange)
         service.recorder.count_reply(CHANNEL, reply.kind, time.monotonic() - started)
-        if reply.handoff and service.settings.handoff_url:
-            self._tell_staff(exchange)
+        if notice:
+            self._tell_staff(notice)
         token = self._tokens.dumps([user, after.to_json()])
         return json_response(vars(reply) | {"token": token, "id": exchange.id})
 
@@ -97,14 +93,14 @@ class WebChat:
             text = self._service.bot.text("slow_down", state.language)
             raise TooManyRequests(text, retry_after=wait)
 
-    def _tell_staff(self, exchange: Exchange) -> None:
+    def _tell_staff(self, notice: Notice) -> None:
         if self._limits.notices.wait_for(_address()):
             log.warning(
                 "One address asks for a person too often; the staff are not told each time."
             )
             return
         try:
-            self._service.store.queue.post(notice_of(exchange))
+            self._service.store.queue.post(notice)
         except StoreError as error:
             log.error("The staff cannot be told that somebody wants a person. %s", error)
 

@@ -13,7 +13,7 @@ from gunicorn.glogging import Logger
 from faqbot.errors import FaqbotError
 from faqbot.server.app import create_app
 from faqbot.server.launch import Launch, ignore_sigterm
-from faqbot.server.limits import ChatLimits
+from faqbot.server.rate_limits import ChatLimits
 from faqbot.server.service import Service
 
 THREADS = 32

@@ -4,12 +4,12 @@ import logging
 import os
 import signal
 import threading
+from collections.abc import Collection
 from pathlib import Path
 from queue import SimpleQueue
 
 from faqbot.channels import PLATFORMS
 from faqbot.channels.protocol import Channel
-from faqbot.channels.telegram import Telegram
 from faqbot.errors import FaqbotError
 from faqbot.server.live_bot import LiveBot
 from faqbot.server.logs import set_up_logging
@@ -25,10 +25,14 @@ CATCH_UP_SECONDS = 30
 class Launch:
     def __init__(self, path: Path, backend: str | None = None, poll: bool = False):
         _refuse_sqlite_on_a_dyno()
-        self._poll = poll
         self.settings = load_settings(path, backend=backend)
         set_up_logging(self.settings)
-        self.channels = _channels(self.settings, poll)
+        self._pollers = {
+            platform.name: platform.poller(os.environ, self.settings)
+            for platform in PLATFORMS
+            if poll and platform.poller
+        }
+        self.channels = _channels(self.settings, self._pollers)
         self._bot = LiveBot(path, backend)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
@@ -42,7 +46,7 @@ class Launch:
             catching_up.start()
             catching_up.join(CATCH_UP_SECONDS)
         service = Service(self._bot, self._store, self.channels, self.settings, self._secret_key)
-        service.start(self._poll)
+        service.start(self._pollers)
         return service
 
 
@@ -73,19 +77,14 @@ def _refuse_sqlite_on_a_dyno() -> None:
         )
 
 
-def _channels(settings: Settings, poll: bool) -> list[Channel]:
+def _channels(settings: Settings, polled: Collection[str]) -> list[Channel]:
     channels = []
     for platform in PLATFORMS:
-        missing = platform.missing(os.environ)
-        if is_polled := poll and platform.name == Telegram.name:
-            if "TELEGRAM_TOKEN" in missing:
-                raise FaqbotError("--poll needs TELEGRAM_TOKEN. Get a token from @BotFather.")
-            missing = []
-        if missing:
+        if platform.name not in polled and (missing := platform.missing(os.environ)):
             level = logging.INFO if len(missing) == len(platform.secrets) else logging.WARNING
             log.log(level, "%s is off: set %s.", platform.name.title(), ", ".join(missing))
         else:
             channels.append(platform.connect(os.environ, settings))
-            where = "by polling" if is_polled else f"at {platform.route}"
+            where = "by polling" if platform.name in polled else f"at {platform.route}"
             log.info("%s is on, %s.", platform.name.title(), where)
     return channels

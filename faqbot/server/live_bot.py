@@ -1,15 +1,14 @@
-"""The bot as a server needs it: it follows its files, and no message makes it raise."""
+"""The bot that a server holds: reloaded when edited, and shielded from its own exceptions."""
 
 import logging
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from faqbot.bot import Turn
 from faqbot.content.texts import text_for
-from faqbot.conversation import Message, Reply, State
+from faqbot.conversation import Message, Reply, State, Turn
 from faqbot.errors import FaqbotError
-from faqbot.following import Follower
+from faqbot.reload import Reloader
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +20,8 @@ Outcome = Turn | None  # None if the bot failed on this message
 
 class LiveBot:
     def __init__(self, path: Path, backend: str | None = None):
-        self._follower = Follower(path, backend, apart=True)
-        self._bot = self._follower.current()
+        self._reloader = Reloader(path, backend, apart=True)
+        self._bot = self._reloader.current()
         self._bot.warm_up()
         self._next_try = 0.0
 
@@ -31,8 +30,8 @@ class LiveBot:
         usual = next((intent.language for intent in content.intents), "")
         return text_for(content, name, language or usual)
 
-    def apology(self, language: str) -> Reply:
-        return Reply("fallback", self.text("error", language), language=language)
+    def apology(self, state: State) -> Turn:
+        return Reply("fallback", self.text("error", state.language), language=state.language), state
 
     def respond_all(self, prompts: Sequence[Prompt]) -> list[Outcome]:
         try:
@@ -45,10 +44,10 @@ class LiveBot:
 
     def refresh(self) -> None:
         """Files that failed are tried again, since the cause may have been memory or a disk."""
-        if time.monotonic() < self._next_try and not self._follower.is_edited():
+        if time.monotonic() < self._next_try and not self._reloader.is_edited():
             return
         try:
-            bot = self._follower.current()
+            bot = self._reloader.current()
         except FaqbotError as error:
             log.error("The edited bot cannot be used, so the old one stays. %s", error)
             return

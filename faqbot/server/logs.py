@@ -10,8 +10,6 @@ from typing import Any
 from faqbot.channels import PLATFORMS
 from faqbot.channels.client import redacted
 from faqbot.settings import Settings
-from faqbot.store.history import Exchange
-from faqbot.store.long_numbers import hide_numbers
 
 REPEAT_SECONDS = 60
 _SECRET_PARAMETER = re.compile(r"(verify_token|access_token|appsecret_proof)=[^&\s]*")
@@ -60,12 +58,5 @@ def set_up_logging(settings: Settings) -> None:
     handler.setFormatter(_Discreet(secrets, settings.log_text))
     handler.addFilter(_NoRepeats())
     logging.basicConfig(handlers=[handler], force=True)
-    logging.getLogger("faqbot.server").setLevel(logging.INFO)
-
-
-def log_exchange(exchange: Exchange, settings: Settings) -> None:
-    if settings.log_text:
-        said = hide_numbers(exchange.text or "")
-        logging.getLogger(__name__).info(
-            "%s wrote %r: %s %s", exchange.user, said, exchange.kind, exchange.tag or ""
-        )
+    for name in ("faqbot.server", "faqbot.turns"):
+        logging.getLogger(name).setLevel(logging.INFO)

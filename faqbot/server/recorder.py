@@ -1,4 +1,4 @@
-"""Keeps web conversations and counts a moment after the reply, so that none waits for a disk."""
+"""Buffers web chat history and metrics, and writes them just after the reply."""
 
 import threading
 from collections import Counter, deque

@@ -2,17 +2,15 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from faqbot.channels.protocol import Channel, Event, Sender
+from faqbot.channels.protocol import Channel, Event, Poller, Sender, SendError
 from faqbot.channels.staff import Staff
-from faqbot.channels.telegram import Telegram
-from faqbot.server.answering import Answerer
-from faqbot.server.batching import Batcher
+from faqbot.server.answerer import Answerer
+from faqbot.server.batcher import Batcher
+from faqbot.server.dispatcher import Dispatcher
 from faqbot.server.live_bot import LiveBot
-from faqbot.server.polling import poll_telegram
 from faqbot.server.recorder import Recorder
-from faqbot.server.sending import Courier
 from faqbot.server.worker import Worker
 from faqbot.settings import Settings
 from faqbot.store import Store, StoreError
@@ -24,6 +22,7 @@ log = logging.getLogger(__name__)
 FLUSH_SECONDS = 0.2
 ERASE_SECONDS = 5
 PURGE_SECONDS = 600
+POLL_RETRY_SECONDS = 2
 
 
 class Service:
@@ -55,13 +54,13 @@ class Service:
             self._store_together([arrival_of(channel.name, event) for event in events])
             self._wake(channel.name)
 
-    def start(self, poll: bool = False) -> None:
+    def start(self, pollers: Mapping[str, Poller] | None = None) -> None:
         for worker in self._workers.values():
             worker.start()
         if self._workers:
             _in_thread(self.store.database.listen, self._wake, self._stopped)
-        if poll and isinstance(telegram := self.channels.get(Telegram.name), Telegram):
-            _in_thread(poll_telegram, telegram, self.receive, self._stopped)
+        for name, poller in (pollers or {}).items():
+            _in_thread(self._poll, self.channels[name], poller)
         _in_thread(self._repeat, self.recorder.flush, FLUSH_SECONDS)
         _in_thread(self._repeat, self.store.database.erase_deleted, ERASE_SECONDS)
         _in_thread(
@@ -86,8 +85,10 @@ class Service:
         self.store.close()
 
     def _worker(self, sender: Sender, answerer: Answerer | None) -> Worker:
-        courier = Courier(sender, self.recorder, self.settings)
-        return Worker(sender.name, self.store.queue, answerer, courier, self.settings.lease_seconds)
+        dispatcher = Dispatcher(sender, self.recorder, self.settings)
+        return Worker(
+            sender.name, self.store.queue, answerer, dispatcher, self.settings.lease_seconds
+        )
 
     def _wake(self, channel: str) -> None:
         if worker := self._workers.get(channel):
@@ -98,6 +99,18 @@ class Service:
         behind = [channel for channel, worker in self._workers.items() if worker.is_behind]
         self.store.queue.receive([one for delivery in deliveries for one in delivery], behind)
         return [None] * len(deliveries)
+
+    def _poll(self, channel: Channel, poller: Poller) -> None:
+        while not self._stopped.is_set():
+            try:
+                self.receive(channel, poller.fetch())
+                poller.confirm()  # only what is stored
+            except SendError as error:
+                log.error("Polling %s failed: %s", channel.name.title(), error)
+                self._stopped.wait(error.wait or POLL_RETRY_SECONDS)
+            except StoreError as error:
+                log.error("%s", error)
+                self._stopped.wait(POLL_RETRY_SECONDS)
 
     def _purge(self) -> None:
         while self.store.purge(self.settings.retention_days) and not self._stopped.wait(0.1):

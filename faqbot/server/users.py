@@ -1,7 +1,7 @@
-"""The names under which the user whom an operator means may be kept."""
+"""Expands the user id that an operator types into the stored "channel:id" names."""
 
 from faqbot.channels import PLATFORMS
-from faqbot.server.handoff import staff_user
+from faqbot.channels.staff import staff_user
 
 
 def names_for(user: str) -> list[str]:

@@ -5,8 +5,9 @@ from functools import partial
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import Forbidden, NotFound
 
-from faqbot.channels import PLATFORMS, Platform
-from faqbot.channels.fields import parse_json
+from faqbot.channels import PLATFORMS
+from faqbot.channels.json_fields import parse_json
+from faqbot.channels.protocol import Platform
 from faqbot.server.bodies import read_body
 from faqbot.server.service import Service
 

@@ -18,9 +18,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from faqbot.channels.client import CONNECTIONS
-from faqbot.server.answering import Answerer
-from faqbot.server.batching import Batcher
-from faqbot.server.sending import Courier
+from faqbot.server.answerer import Answerer
+from faqbot.server.batcher import Batcher
+from faqbot.server.dispatcher import Dispatcher
 from faqbot.store import StoreError
 from faqbot.store.queue import Queue
 from faqbot.store.work import Claim, Progress
@@ -38,11 +38,16 @@ USUAL_SEND_SECONDS = 2
 
 class Worker:
     def __init__(
-        self, channel: str, queue: Queue, answer: Answerer | None, courier: Courier, lease: float
+        self,
+        channel: str,
+        queue: Queue,
+        answer: Answerer | None,
+        dispatcher: Dispatcher,
+        lease: float,
     ):
         """`answer` is None for a channel that only sends."""
         self._channel, self._queue, self._lease = channel, queue, lease
-        self._answer, self._courier = answer, courier
+        self._answer, self._dispatcher = answer, dispatcher
         self._held: dict[int, Claim] = {}
         self._advance = Batcher[Progress, bool](lambda steps: queue.advance(steps, lease))
         self._senders = ThreadPoolExecutor(CONNECTIONS, f"{channel}-send")
@@ -156,7 +161,7 @@ class Worker:
                 is_doubtful = time.monotonic() - claim.renewed > self._lease / 2
                 if is_doubtful and not self._record(Progress(claim)):
                     return
-                step = self._courier.send(claim, outgoing)
+                step = self._dispatcher.send(claim, outgoing)
                 if not self._record(step) or step.release:
                     return
             self._record(Progress(claim, release=True))

@@ -1,4 +1,4 @@
-"""What was asked and answered: the source of the studio's inbox and overview."""
+"""What was asked and answered: the source of the studio's review list and overview."""
 
 import random
 import time
@@ -12,8 +12,8 @@ from typing import Any, Literal, Self
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, literal_column, select
 
 from faqbot.conversation import Message, Reply, State
+from faqbot.privacy import mask
 from faqbot.store.database import Database
-from faqbot.store.long_numbers import hide_numbers
 from faqbot.store.tables import feedback, history
 
 DAY = 86400
@@ -22,10 +22,13 @@ _IDS_AT_ONCE = 5000
 
 Reason = Literal["fallback", "unanswered", "picked", "unhelpful"]
 
+# Replies repeat, and masking one takes longer than storing it.
+_masked_reply = lru_cache(maxsize=512)(mask)
+
 
 @dataclass(frozen=True)
 class Exchange:
-    """One message and its reply. `text` is None for a tap or a sticker. Ids sort by time."""
+    """One message and its reply, masked. `text` is None for a tap. Ids sort by time."""
 
     id: str
     user: str
@@ -48,18 +51,18 @@ class Exchange:
             id=f"{now:016x}{random.getrandbits(32):08x}",
             user=user,
             time=now / 1e9,
-            text=typed,
+            text=typed and mask(typed),
             picked=reply.kind == "intent" and (is_number or message.payload in state.offered),
             language=reply.language,
             kind=reply.kind,
             tag=reply.tag,
             confidence=float(reply.confidence),
-            reply=reply.text,
+            reply=_masked_reply(reply.text),
         )
 
 
 @dataclass(frozen=True)
-class Question:
+class ReviewItem:
     """`tag` is the intent that the asker picked, or that gave the unhelpful answer."""
 
     id: str
@@ -90,8 +93,8 @@ class History:
         rows = [
             vars(one)
             | {
-                "text": one.text and _kept(one.text),
-                "reply": _kept_reply(one.reply),
+                "text": one.text and _storable(one.text[:LONGEST_TEXT]),
+                "reply": _storable(one.reply[:LONGEST_TEXT]),
                 "tag": one.tag and _storable(one.tag),
             }
             for one in exchanges
@@ -100,14 +103,14 @@ class History:
             connection.execute(self._insert, rows)
 
     def give_feedback(self, user: str, exchange: str, helpful: bool) -> None:
-        verdict = {"helpful": helpful, "time": time.time()}
-        insert = self._database.insert(feedback).values(user=user, exchange=exchange, **verdict)
+        rating = {"helpful": helpful, "time": time.time()}
+        insert = self._database.insert(feedback).values(user=user, exchange=exchange, **rating)
         with self._database.write() as connection:
             connection.execute(
-                insert.on_conflict_do_update(index_elements=["user", "exchange"], set_=verdict)
+                insert.on_conflict_do_update(index_elements=["user", "exchange"], set_=rating)
             )
 
-    def to_review(self, limit: int = 5000) -> list[Question]:
+    def to_review(self, limit: int = 5000) -> list[ReviewItem]:
         """The newest typed questions that went badly and have not been reviewed."""
         asked, later, pick = history, history.alias(), history.alias()
         following = (
@@ -167,14 +170,6 @@ class History:
         )
 
 
-def _kept(text: str) -> str:
-    return _storable(hide_numbers(text)[:LONGEST_TEXT])
-
-
-# Replies repeat, and searching one for numbers takes longer than storing it.
-_kept_reply = lru_cache(maxsize=512)(_kept)
-
-
 def _storable(text: str) -> str:
     # PostgreSQL refuses NUL, and neither database takes half of a surrogate pair.
     return text.replace("\0", " ").encode(errors="replace").decode()
@@ -185,7 +180,7 @@ def _unhelpful(exchanges: Any) -> ColumnElement[bool]:
     return select(feedback.c.user).where(about, ~feedback.c.helpful).correlate(exchanges).exists()
 
 
-def _question(row: Any) -> Question:
+def _question(row: Any) -> ReviewItem:
     reason: Reason
     if row.kind == "fallback":
         reason = "fallback"
@@ -194,4 +189,4 @@ def _question(row: Any) -> Question:
     else:
         reason = "picked" if row.picked_tag else "unanswered"
     tag = row.tag if row.kind == "intent" else row.picked_tag
-    return Question(row.id, row.text, row.language, row.time, reason, tag)
+    return ReviewItem(row.id, row.text, row.language, row.time, reason, tag)

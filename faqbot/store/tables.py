@@ -106,7 +106,7 @@ history = Table(
     Index("ix_history_user", "user", "id"),
 )
 
-# Apart from history, because a verdict can reach one process before another has written its row.
+# Apart from history, because feedback can reach one process before another has written its row.
 feedback = Table(
     "feedback",
     metadata,

@@ -1,4 +1,4 @@
-"""What passes between the queue and a worker."""
+"""The records that pass between the queue and a worker."""
 
 from dataclasses import dataclass, field
 from typing import Any

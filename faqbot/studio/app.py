@@ -3,20 +3,20 @@
 import mimetypes
 from pathlib import Path
 
-from flask import Blueprint, Flask
+from flask import Flask
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from faqbot.content.editing import ChangedMeanwhile
+from faqbot.content.editor import ChangedMeanwhile
 from faqbot.errors import FaqbotError, located
-from faqbot.studio.reading import reading_routes
-from faqbot.studio.trying import trying_routes
+from faqbot.studio.edit_routes import edit_routes
+from faqbot.studio.try_routes import try_routes
+from faqbot.studio.view_routes import view_routes
 from faqbot.studio.workspace import Workspace
-from faqbot.studio.writing import writing_routes
+from faqbot.web_chat import static_routes
 
 LARGEST_REQUEST = 16 * 2**20
-_WEB_CHAT = Path(__file__).parent.parent / "server" / "static"
 
 
 def create_app(workspace: Workspace) -> Flask:
@@ -25,8 +25,8 @@ def create_app(workspace: Workspace) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
-    app.register_blueprint(Blueprint("chat", __name__, _WEB_CHAT, "/chat"))
-    for routes in (reading_routes, writing_routes, trying_routes):
+    app.register_blueprint(static_routes("/chat"))
+    for routes in (view_routes, edit_routes, try_routes):
         app.register_blueprint(routes(workspace), url_prefix="/api")
 
     @app.errorhandler(FaqbotError)

@@ -9,10 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from faqbot.bot import Bot
-from faqbot.content.editing import Change, ChangedMeanwhile, Editor, undo
+from faqbot.content.editor import Change, ChangedMeanwhile, Editor, undo
 from faqbot.content.revisions import Revision
 from faqbot.errors import FaqbotError
-from faqbot.following import Follower
+from faqbot.reload import Reloader
 from faqbot.store import open_store
 from faqbot.store.history import History
 
@@ -40,16 +40,16 @@ class Workspace:
     def __init__(self, path: Path, backend: str | None = None):
         self.path = path
         self.editor = Editor(path)
-        self._follower = Follower(path, backend)
+        self._reloader = Reloader(path, backend)
         self._steps: deque[Step] = deque(maxlen=UNDO_STEPS)
         self._writing = threading.Lock()
 
     def bot(self) -> Bot:
-        return self._follower.current()
+        return self._reloader.current()
 
     @cached_property
     def history(self) -> History:
-        """Opened late, so that a database out of reach stops the inbox but not the editor."""
+        """Opened late, so that a database out of reach stops the review list but not the editor."""
         return open_store(self.path).history
 
     def name_of(self, file: Path | None) -> str | None:
@@ -60,7 +60,7 @@ class Workspace:
 
     @contextmanager
     def step(self, name: str, reviewed: Sequence[str] = ()) -> Iterator[Step]:
-        """Does all or nothing. The questions `reviewed` leave the inbox."""
+        """Does all or nothing. The questions `reviewed` leave the review list."""
         step = Step(name, reviewed)
         with self._writing:
             try:

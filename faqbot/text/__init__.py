@@ -1,4 +1,4 @@
-"""Text in any language: one pack per language, a generic one, and telling which is which."""
+"""Text in any language: one pack per language, a generic one, and language detection."""
 
 from faqbot.text.detection import detect_language
 from faqbot.text.pack import Pack

@@ -29,7 +29,7 @@ def detect_language(text: str, among: Sequence[str] = ()) -> str | None:
     script = script_of(text)
     if script is None:
         return None
-    votes = _ballot(script).count(text)
+    votes = _detector(script).count(text)
     usual = LANGUAGES_OF_SCRIPT.get(script, ())
     if not among:
         return _winner(votes, usual)
@@ -49,7 +49,7 @@ def _winner(votes: dict[str, float], usual: Sequence[str]) -> str | None:
     return next((code for code in usual if code in leaders or not leaders), None)
 
 
-class _Ballot:
+class _Detector:
     """The words of a text vote for the languages of one script."""
 
     def __init__(self, candidates: list[tuple[str, Signs]]):
@@ -86,6 +86,7 @@ class _Ballot:
 
 
 @cache
-def _ballot(script: str) -> _Ballot:
+def _detector(script: str) -> _Detector:
     own = [(code, signs) for code, language in LANGUAGES.items() for signs in language.signs]
-    return _Ballot([(c, s) for c, s in [*own, *NEIGHBOURS.items()] if s.script == script])
+    others = [(code, signs) for code, signs in NEIGHBOURS.items() if code not in LANGUAGES]
+    return _Detector([(c, s) for c, s in [*own, *others] if s.script == script])

@@ -1,4 +1,4 @@
-"""What a language file states. Word lists are written as people write, between spaces."""
+"""What a language's folder states. Word lists are written as people write, between spaces."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -23,6 +23,14 @@ class Signs:
 class Language:
     code: str
     signs: tuple[Signs, ...] = ()
+    names: str = ""  # what an author may write in place of the code
+    locales: str = ""  # as Meta names them
+    right_to_left: bool = False
+
+    # Any that is missing is taken from English.
+    texts: Mapping[str, str] = field(default_factory=dict)
+    chat_labels: Mapping[str, str] = field(default_factory=dict)
+    words_for_bot: str = ""  # a welcome text should hold one of these
 
     # Normalising, in this order, one space-separated word at a time.
     prepare: Callable[[str], str] | None = None
@@ -36,6 +44,8 @@ class Language:
     negations: str = ""
     question_words: str = ""
     number_words: str = ""
+    framing_words: str = ""  # they frame a question, and its answer seldom repeats them
+    linking_words: str = ""  # prepositions and auxiliaries, which rewordings change freely
     stemmer: Callable[[LanguageSettings], Stemmer | None] = lambda settings: None
 
     greetings: str = ""  # phrases that may stand before a question, between commas

@@ -1,9 +1,10 @@
 """The pack for a language code."""
 
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
-from faqbot.cache import digest
+import Stemmer
+
+from faqbot.artifacts.cache import digest, source_digest
 from faqbot.settings.language import LanguageSettings
 from faqbot.text.language import base_code
 from faqbot.text.languages import language_for
@@ -20,7 +21,7 @@ def pack_for(language: str, settings: LanguageSettings | None = None) -> Pack:
 
 def fingerprint(settings: LanguageSettings | None = None) -> str:
     """Changes whenever tokens or terms may: a part of the key of anything built from them."""
-    return digest(_rules(), _choices(settings))
+    return digest(Stemmer.version(), source_digest("text"), _choices(settings))
 
 
 def _choices(settings: LanguageSettings | None) -> tuple[object, ...]:
@@ -31,11 +32,3 @@ def _choices(settings: LanguageSettings | None) -> tuple[object, ...]:
 def _pack(code: str, choices: tuple[object, ...]) -> Pack:
     chosen = LanguageSettings.model_construct(None, **dict(zip(_NAMES, choices, strict=True)))
     return Pack(language_for(code), chosen)
-
-
-@cache
-def _rules() -> str:
-    import Stemmer
-
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return digest(Stemmer.version(), [source.read_text(encoding="utf-8") for source in sources])

@@ -9,7 +9,7 @@ from faqbot.channels.messenger import Messenger
 from faqbot.channels.messenger.setup import set_up_page
 from faqbot.channels.protocol import SendError
 from faqbot.channels.telegram import Telegram
-from faqbot.content.model import Content, Intent
+from faqbot.content.schema import Content, Intent
 from faqbot.errors import FaqbotError
 from faqbot.settings import Settings
 from tests.fakes.graph import PAGE_TOKEN, FakeGraph, delivery, echo, graph_error

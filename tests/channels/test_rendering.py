@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from faqbot.channels.fitting import shortened, split, units
 from faqbot.channels.messenger import Messenger
+from faqbot.channels.render import shortened, split, units
 from faqbot.channels.telegram import Telegram
 from faqbot.conversation import Link, Option, Reply
 from faqbot.settings import Settings

@@ -10,8 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot import Bot, FaqbotError
-from faqbot.classify import blocks, dnn, fitting, ridge
+from faqbot.classify import blocks
+from faqbot.classify.backends import dnn
 from faqbot.classify.examples import gather
+from faqbot.classify.kernel import ridge, train
 from faqbot.classify.sparse import Sparse
 from faqbot.content import Content, Intent, load_content
 from faqbot.encoder import Encoder
@@ -34,15 +36,15 @@ def test_an_edit_retrains_and_encodes_only_what_changed(make_bot, monkeypatch):
 
 def test_an_edited_response_needs_no_training(make_bot, monkeypatch):
     Bot.load(make_bot())
-    monkeypatch.delattr(fitting, "fit")
+    monkeypatch.delattr(train, "fit")
     edited = make_bot([LIBRARY[0] | {"responses": ["Always."]}, *LIBRARY[1:]])
     assert Bot.load(edited).reply("are you open on mondays").text == "Always."
 
 
 def test_a_damaged_model_in_the_cache_is_trained_again(make_bot, tmp_path):
     Bot.load(make_bot(), backend="nb", cache_dir=tmp_path)
-    (judge,) = tmp_path.glob("models/*/judge.json")
-    judge.write_text("")
+    (kernel,) = tmp_path.glob("models/*/kernel.json")
+    kernel.write_text("")
     assert (
         Bot.load(make_bot(), backend="NB", cache_dir=tmp_path).reply("open sunday?").tag == "hours"
     )
@@ -71,12 +73,12 @@ def test_a_bot_too_large_for_one_block_is_learnt_in_several(monkeypatch, tmp_pat
 def test_left_out_scores_are_those_of_a_model_trained_without_the_family():
     rng = np.random.default_rng(0)
     points = rng.normal(size=(12, 6)).astype(np.float32)
-    likeness, targets = points @ points.T, np.eye(3, dtype=np.float32)[rng.integers(3, size=12)]
-    left_out = ridge.Regression(likeness.copy(), targets).left_out([[0, 1]])
+    similarity, targets = points @ points.T, np.eye(3, dtype=np.float32)[rng.integers(3, size=12)]
+    left_out = ridge.KernelRidge(similarity.copy(), targets).left_out([[0, 1]])
     for out in ([0, 1], [5]):
         rest = np.setdiff1d(range(12), out)
-        weights = ridge.Regression(likeness[np.ix_(rest, rest)], targets[rest]).weights
-        assert left_out[out] == pytest.approx(likeness[np.ix_(out, rest)] @ weights, abs=1e-3)
+        weights = ridge.KernelRidge(similarity[np.ix_(rest, rest)], targets[rest]).weights
+        assert left_out[out] == pytest.approx(similarity[np.ix_(out, rest)] @ weights, abs=1e-3)
 
 
 @given(st.lists(st.lists(st.integers(0, 3), min_size=4, max_size=4), min_size=1, max_size=6))
@@ -100,7 +102,7 @@ def test_the_network_is_served_as_keras_runs_it(make_bot, tmp_path, activation):
     examples = gather(load_content(make_bot()).intents, settings)
     network, vocabulary = dnn.fit_network(examples, settings)
     dnn.save(network, vocabulary, settings, tmp_path)
-    inputs = vocabulary.weigh(examples.phrases).to_scipy(vocabulary.size).toarray()
+    inputs = vocabulary.transform(examples.phrases).to_scipy(vocabulary.size).toarray()
     expected = np.asarray(network(inputs * dnn._INPUT_SCALE))
     assert dnn.load(tmp_path, settings)(examples.phrases) == pytest.approx(expected, abs=1e-4)
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot.content import load_content
-from faqbot.content.editing import ChangedMeanwhile, Editor, undo
-from faqbot.content.masking import mask
+from faqbot.content.editor import ChangedMeanwhile, Editor, undo
 from faqbot.errors import FaqbotError
+from faqbot.privacy import as_pattern
 from tests.content.helper import HOURS, by_tag, intent, meaning, write
 
 HANDMADE = """\
@@ -209,4 +209,4 @@ def test_any_edit_reads_back(tmp_path_factory, layout, edits):
     ],
 )
 def test_masking(text, masked):
-    assert mask(text) == (masked or text)
+    assert as_pattern(text) == (masked or text)

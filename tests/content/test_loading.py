@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot.content import Button, load_content
-from faqbot.content.decoding import decode, read_text
 from faqbot.content.keys import INTENT_KEYS
 from faqbot.content.markup import plain_text
+from faqbot.content.text_files import decode, read_text
 from faqbot.content.texts import BUILT_IN, NAMES, text_for
-from faqbot.content.watch import signature
 from faqbot.errors import FaqbotError
+from faqbot.reload import signature
 from tests.content.helper import HOURS, by_tag, intent, kinds, load, write
 
 Q, A = "When are you open?", "From nine."

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from faqbot.content import load_content
-from faqbot.content.exporting import export_sheet
-from faqbot.content.sheets import read_rows
+from faqbot.content.formats.rows import read_rows
+from faqbot.content.formats.sheet_writer import export_sheet
 from faqbot.errors import FaqbotError
 from tests.content.helper import HOURS, by_tag, intent, kinds, load, meaning, write
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from faqbot.encoder import load_encoder
 from faqbot.errors import FaqbotError
-from faqbot.settings.answering import DEFAULT_ENCODER
+from faqbot.settings.answers import DEFAULT_ENCODER
 from tests.encoder.checkpoints import CONFIGS, save_checkpoint
 
 CACHE = Path(os.environ["FAQBOT_CACHE_DIR"])

@@ -9,7 +9,7 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from faqbot.encoder import load_encoder
 from faqbot.encoder.checkpoint import PIECES_FILE, fetch
 from faqbot.encoder.unigram import save_unigram
-from faqbot.settings.answering import DEFAULT_ENCODER
+from faqbot.settings.answers import DEFAULT_ENCODER
 
 EXAMPLES = Path(__file__).parents[2] / "documents"
 WORDS = sorted({w for file in EXAMPLES.rglob("*.md") for w in file.read_text("utf-8").split()})

@@ -5,11 +5,11 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from faqbot.evaluate import metrics
 from faqbot.evaluate.outcomes import Outcome
-from faqbot.evaluate.questions import Question
+from faqbot.evaluate.questions import LabelledQuestion
 
 
 def outcome(tag, best, kind, confidence, language="en"):
-    question = Question(f"asked at {confidence}", tag, language)
+    question = LabelledQuestion(f"asked at {confidence}", tag, language)
     return Outcome(question, kind, best, confidence, best if kind == "intent" else None)
 
 

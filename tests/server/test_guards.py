@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from faqbot.channels import PLATFORMS
 from faqbot.content.texts import BUILT_IN
 from faqbot.server.app import create_app
-from faqbot.server.batching import Batcher
-from faqbot.server.limits import USERS_PER_ADDRESS, ChatLimits
+from faqbot.server.batcher import Batcher
 from faqbot.server.live_bot import LiveBot
+from faqbot.server.rate_limits import USERS_PER_ADDRESS, ChatLimits
 from faqbot.server.service import Service
 from faqbot.settings import Settings, load_settings
 from tests.fakes import graph, telegram

@@ -18,7 +18,7 @@ from faqbot.errors import FaqbotError
 from faqbot.server import live_bot
 from faqbot.server.http import listen
 from faqbot.server.live_bot import LiveBot
-from faqbot.settings.answering import DEFAULT_ENCODER
+from faqbot.settings.answers import DEFAULT_ENCODER
 from tests.fakes import graph, telegram
 from tests.fakes.service import Refusal
 from tests.server.bots import HOURS, INTENTS, intent

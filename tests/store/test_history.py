@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faqbot.conversation import Message, Reply, State
+from faqbot.privacy import NUMBER, mask
 from faqbot.store.history import DAY, Exchange
-from faqbot.store.long_numbers import MASK, hide_numbers
 
 OFFERED = State(offered=("intent:a", "intent:b"))
 
@@ -82,7 +82,7 @@ def test_the_overview(store):
 
 def test_any_text_can_be_kept(store):
     say(store, "a", "nul \0 half \ud800 4111111111111111", "fallback", confidence=float("nan"))
-    assert listed(store) == [(f"nul   half ? {MASK}", "fallback", None)]
+    assert listed(store) == [(f"nul   half ? {NUMBER}", "fallback", None)]
 
 
 @pytest.mark.parametrize(
@@ -104,16 +104,16 @@ def test_any_text_can_be_kept(store):
     ],
 )
 def test_long_numbers_are_masked(number):
-    assert hide_numbers(f"it is {number}, thanks") == f"it is {MASK}, thanks"
+    assert mask(f"it is {number}, thanks") == f"it is {NUMBER}, thanks"
 
 
 @pytest.mark.parametrize(
     "text", ["on 2027-01-15", "year 2026/2027", "cs50 exam date", "12,500.00 birr", "room 101"]
 )
 def test_ordinary_numbers_are_kept(text):
-    assert hide_numbers(text) == text
+    assert mask(text) == text
 
 
 @given(st.text(), st.text(st.characters(categories=["Nd"]), min_size=7), st.text())
 def test_no_long_run_of_digits_survives(before, digits, after):
-    assert digits not in hide_numbers(before + digits + after)
+    assert digits not in mask(before + digits + after)

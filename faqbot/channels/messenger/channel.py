@@ -4,17 +4,15 @@ import hmac
 from collections.abc import Mapping
 from typing import Any
 
-from faqbot.channels.fields import same_secret
-from faqbot.channels.fitting import labelled, shortened, split, text_and_buttons, units
+from faqbot.channels.json_fields import same_secret
 from faqbot.channels.messenger.events import OUR_MARK, read_events
 from faqbot.channels.messenger.graph import Graph
-from faqbot.channels.protocol import Event, Json
+from faqbot.channels.protocol import Event, Json, Limits
+from faqbot.channels.render import labelled, shortened, split, text_and_buttons, units
 from faqbot.conversation import Link, Reply
 from faqbot.settings import Settings
 
-TEXT_LIMIT = 2000
-TITLE_LIMIT = 20
-MOST_QUICK_REPLIES = 13
+LIMITS = Limits(text=2000, buttons=13, button_title=20)
 TEMPLATE_TEXT_LIMIT = 640
 MOST_TEMPLATE_BUTTONS = 3
 
@@ -42,7 +40,7 @@ class Messenger:
 
     def render(self, reply: Reply) -> list[Json]:
         text, links = text_and_buttons(reply)
-        parts = split(text, TEXT_LIMIT, reply.language)
+        parts = split(text, LIMITS.text, reply.language)
         caption = parts.pop() if links and units(parts[-1]) <= TEMPLATE_TEXT_LIMIT else None
         messages: list[Json] = [{"text": part} for part in parts]
         for start in range(0, len(links), MOST_TEMPLATE_BUTTONS):
@@ -52,10 +50,10 @@ class Messenger:
             messages[-1]["quick_replies"] = [
                 {
                     "content_type": "text",
-                    "title": shortened(option.title, TITLE_LIMIT),
+                    "title": shortened(option.title, LIMITS.button_title),
                     "payload": option.payload,
                 }
-                for option in labelled(reply)[:MOST_QUICK_REPLIES]
+                for option in labelled(reply)[: LIMITS.buttons]
             ]
         return messages
 
@@ -70,7 +68,7 @@ class Messenger:
 def _template(caption: str | None, links: list[Link]) -> Json:
     titles = shortened(" · ".join(link.title for link in links), TEMPLATE_TEXT_LIMIT)
     buttons = [
-        {"type": "web_url", "url": link.url, "title": shortened(link.title, TITLE_LIMIT)}
+        {"type": "web_url", "url": link.url, "title": shortened(link.title, LIMITS.button_title)}
         for link in links
     ]
     payload = {"template_type": "button", "text": caption or titles, "buttons": buttons}

@@ -4,8 +4,8 @@ import time
 from functools import partial
 from typing import Any
 
-from faqbot.cache import digest
-from faqbot.channels.fields import at, id_at, list_at, number_at, text_at
+from faqbot.artifacts.cache import digest
+from faqbot.channels.json_fields import at, id_at, list_at, number_at, text_at
 from faqbot.channels.protocol import WINDOW_SECONDS, Event
 
 OUR_MARK = "faqbot"  # sent as a message's metadata, and returned in its echo

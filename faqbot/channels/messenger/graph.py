@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from faqbot.channels.client import Client, base_url
-from faqbot.channels.fields import at, number_at, text_at
+from faqbot.channels.json_fields import at, number_at, text_at
 from faqbot.channels.protocol import Failure, Json, SendError
 
 DEFAULT_URL = "https://graph.facebook.com/v26.0"

@@ -1,18 +1,23 @@
 """Prepares a Page for the bot: its subscription, Get Started, ice breakers and menu."""
 
+import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from faqbot.channels.fields import list_at, text_at
-from faqbot.channels.fitting import shortened
+from faqbot.channels.client import setting_up
+from faqbot.channels.json_fields import list_at, text_at
 from faqbot.channels.messenger.events import ICE_BREAKER
 from faqbot.channels.messenger.graph import Graph
 from faqbot.channels.protocol import Failure, Json, SendError
-from faqbot.content.model import Content, Intent
+from faqbot.channels.render import shortened
+from faqbot.content import load_content
+from faqbot.content.schema import Content, Intent
 from faqbot.content.texts import text_for
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD
+from faqbot.dialogue.replies import title_of
 from faqbot.errors import FaqbotError, suggestion
-from faqbot.replies import title_of
-from faqbot.settings import Settings
+from faqbot.settings import Settings, load_settings
+from faqbot.text.languages import LANGUAGES
 
 FIELDS = ("messages", "messaging_postbacks", "message_echoes")
 MOST_ICE_BREAKERS = 4
@@ -20,8 +25,15 @@ QUESTION_LIMIT = 80
 USUAL_MENU_ITEMS = 4
 MOST_MENU_ITEMS = 19  # and one for a person
 MENU_TITLE_LIMIT = 30
-# Meta's names for languages. A language that is not here can only be the default.
-LOCALES = {"ar_AR": "ar", "en_GB": "en", "en_US": "en", "it_IT": "it"}
+# A language that has no locale can only be the default.
+LOCALES = {locale: code for code, one in LANGUAGES.items() for locale in one.locales.split()}
+
+
+def set_up(bot: Path) -> Iterator[str]:
+    with setting_up("Facebook", "PAGE_ACCESS_TOKEN", "APP_SECRET"):
+        settings = load_settings(bot)
+        graph = Graph(os.environ, settings.send_timeout_seconds)
+        yield from set_up_page(graph, load_content(bot), settings)
 
 
 def set_up_page(graph: Graph, content: Content, settings: Settings) -> Iterator[str]:

@@ -10,13 +10,13 @@ from typing import Any
 from zipfile import BadZipFile
 
 from faqbot.content.archives import open_zip
-from faqbot.content.decoding import decode, read_bytes
 from faqbot.content.entries import Entry, Source
 from faqbot.content.files import files_under, is_ignored
+from faqbot.content.formats.json_tree import Tree
 from faqbot.content.importers.declared_language import real_language
 from faqbot.content.importers.shapes import in_sequence, mapping, objects, text, texts
-from faqbot.content.json_tree import Tree
-from faqbot.content.model import Finding
+from faqbot.content.schema import Finding
+from faqbot.content.text_files import decode, read_bytes
 from faqbot.errors import FaqbotError
 
 _PHRASES = re.compile(r"(.+)_usersays_([\w-]+)")

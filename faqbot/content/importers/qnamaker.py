@@ -7,13 +7,13 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from faqbot.content.decoding import read_text
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import flag
 from faqbot.content.files import SHEET_SUFFIXES
-from faqbot.content.from_sheet import COLUMNS
+from faqbot.content.formats.rows import Row, read_rows
+from faqbot.content.formats.sheet_reader import COLUMNS
 from faqbot.content.importers.shapes import objects, text
-from faqbot.content.sheets import Row, read_rows
+from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 
 _OWN_COLUMNS = ("QnaId", "Metadata", "IsContextOnly", "Prompts")

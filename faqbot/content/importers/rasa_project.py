@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from faqbot.content.decoding import read_text
 from faqbot.content.files import files_under
 from faqbot.content.importers.shapes import mapping, objects, text
+from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 
 SUFFIXES = (".yml", ".yaml", ".md")

@@ -3,6 +3,7 @@
 from faqbot.text.language import Language
 from faqbot.text.snowball import snowball
 
+NAMES = {"de": "german deutsch", "es": "spanish español", "fr": "french français"}
 # Kept from the stemmer, and known as negations to the rest of faqbot.
 _NEGATIONS = {
     "de": "nicht nein kein keine keinen keinem keiner nie nichts ohne",
@@ -47,6 +48,7 @@ _JOINERS = {
 def generic(code: str) -> Language:
     return Language(
         code,
+        names=NAMES.get(code, ""),
         negations=_NEGATIONS.get(code, ""),
         greetings=_GREETINGS.get(code, ""),
         joiners=_JOINERS.get(code, ""),

@@ -1,0 +1,1 @@
+"""The kernel ridge model, which gives every backend its confidence."""

@@ -1,5 +1,0 @@
-"""Words that several commands print."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,1 @@
+"""The file formats of intents: JSON, and sheets as CSV, TSV or xlsx."""

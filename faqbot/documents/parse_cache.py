@@ -1,0 +1,68 @@
+"""Each file's passages, cached by its content so that only a changed file is parsed again."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from faqbot.artifacts.cache import digest, read_built, source_digest
+from faqbot.documents.parsers import read_document
+from faqbot.documents.passages import split_document
+from faqbot.documents.schema import Document
+from faqbot.errors import FaqbotError
+from faqbot.retrieve.index import PASSAGES, WARNINGS
+from faqbot.retrieve.passage import Passage
+from faqbot.settings import Settings
+from faqbot.text import fingerprint
+
+
+def parse_key(file: Path, settings: Settings) -> str:
+    """By content, because a deployment changes every file's path and time."""
+    try:
+        with file.open("rb") as stream:
+            content = hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        content = str(error.strerror)
+    code = source_digest("documents", "retrieve", "content")
+    return digest(code, fingerprint(settings), file.suffix.lower(), content)
+
+
+class ParsedFile:
+    def __init__(self, source: str, folder: Path):
+        self.source, self._folder = source, folder
+        self.warnings: list[str] = json.loads((folder / WARNINGS).read_bytes())
+        (folder / PASSAGES).stat()  # a damaged entry must fail here, where it is rebuilt
+
+    def passages(self) -> Iterator[Passage]:
+        with (self._folder / PASSAGES).open("rb") as lines:
+            yield from (replace(Passage.parse(line), source=self.source) for line in lines)
+
+
+def parsed_file(root: Path, source: str, key: str, settings: Settings) -> ParsedFile:
+    fill = partial(_fill, root / source, key, settings)
+    return read_built(settings.cache_dir / "documents" / key, fill, partial(ParsedFile, source))
+
+
+def _fill(file: Path, key: str, settings: Settings, folder: Path) -> None:
+    document = _read(file)
+    if parse_key(file, settings) != key:  # or the old text, once restored, would quote the new
+        raise FaqbotError("changed while it was being read. Try again.", file)
+    with (folder / PASSAGES).open("wb") as lines:
+        lines.writelines(passage.line() for passage in split_document(document))
+        empty = not lines.tell()
+    warnings = document.warnings or (["has no text, so it is left out."] if empty else [])
+    (folder / WARNINGS).write_text(json.dumps(warnings), encoding="utf-8")
+
+
+def _read(file: Path) -> Document:
+    try:
+        return read_document(file)
+    except FaqbotError as error:
+        cause = error.message
+    except (ImportError, MemoryError):  # not the file's fault, so not to be remembered
+        raise
+    except Exception as error:  # whatever a parser makes of one damaged file, the rest are indexed
+        cause = f"cannot be read ({type(error).__name__}: {error}). Save it again."
+    return Document([], warnings=(f"{cause} It is left out.",))

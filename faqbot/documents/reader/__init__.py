@@ -1,0 +1,1 @@
+"""Extractive readers, which mark the answer's span in a passage."""

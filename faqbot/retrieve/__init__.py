@@ -1,0 +1,1 @@
+"""Passage retrieval: BM25 over stems and character n-grams, and dense vectors."""

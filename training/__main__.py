@@ -1,0 +1,20 @@
+"""python -m training DATA [--only PART]"""
+
+import argparse
+from pathlib import Path
+
+from training import intent_calibration, reader
+
+PARTS = {
+    "reader": reader.make_head,
+    "reader-calibrations": reader.make_calibrations,
+    "intent-calibration": lambda data: intent_calibration.make(data / "intents"),
+}
+
+parser = argparse.ArgumentParser(description="Makes the fitted files that ship with faqbot.")
+parser.add_argument("data", type=Path, help="The folder that training/README.md describes.")
+parser.add_argument("--only", choices=PARTS, action="append", help="Repeatable. By default, all.")
+options = parser.parse_args()
+for name in options.only or PARTS:
+    print(f"Making {name}", flush=True)
+    PARTS[name](options.data)
