@@ -11,13 +11,11 @@ from faqbot.classify import Label
 from faqbot.content import Content, Intent
 from faqbot.content.texts import text_for
 from faqbot.conversation import PERSON_PAYLOAD, Link, Option, Reply, State
+from faqbot.dialogue.titles import title_of
 from faqbot.settings import Settings
-from faqbot.text import pack_for
 
 if TYPE_CHECKING:
     from faqbot.documents import Quote
-
-_PATTERNS_COMPARED = 20
 
 
 class Replies:
@@ -137,30 +135,6 @@ class Replies:
 
     def _text(self, name: str, language: str) -> str:
         return text_for(self._content, name, language)
-
-
-def title_of(intent: Intent, rivals: Sequence[Intent] = ()) -> str:
-    """The author's title, else the pattern that has most in common with the others.
-
-    A pattern that a rival has too would not help to choose between them.
-    """
-    if intent.title or not intent.patterns:
-        return intent.title or intent.tag
-    pack = pack_for(intent.language)
-    theirs = {
-        tuple(pack.tokens(pattern))
-        for rival in rivals
-        if rival is not intent
-        for pattern in rival.patterns[:_PATTERNS_COMPARED]
-    }
-    patterns = intent.patterns[:_PATTERNS_COMPARED]
-    terms = {pattern: set(pack.terms(pack.tokens(pattern))) for pattern in patterns}
-
-    def shared(pattern: str) -> float:
-        own = terms[pattern]
-        return sum(len(own & other) / (len(own | other) or 1) for other in terms.values())
-
-    return max([p for p in patterns if tuple(pack.tokens(p)) not in theirs] or patterns, key=shared)
 
 
 def _in_language(intents: Sequence[Intent], language: str) -> Intent:

@@ -14,7 +14,7 @@ from faqbot.content import load_content
 from faqbot.content.schema import Content, Intent
 from faqbot.content.texts import text_for
 from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD
-from faqbot.dialogue.replies import title_of
+from faqbot.dialogue.titles import title_of
 from faqbot.errors import FaqbotError, suggestion
 from faqbot.settings import Settings, load_settings
 from faqbot.text.languages import LANGUAGES
