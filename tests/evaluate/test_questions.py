@@ -2,7 +2,7 @@ import pytest
 
 from faqbot import FaqbotError
 from faqbot.content import Content, Intent
-from faqbot.evaluate.questions import Question, read_questions
+from faqbot.evaluate.questions import LabelledQuestion, read_questions
 
 INTENTS = (
     Intent("fees", "en"),
@@ -34,10 +34,10 @@ def read(tmp_path):
 )
 def test_a_sheet_as_people_save_it(read, text, encoding):
     assert read(text, encoding) == [
-        Question("Quanto è?", "fees", "it"),
-        Question("yes", "more", "en", "dorm"),
-        Question("Who won?", None, "en"),
-        Question("rain", None, "en"),
+        LabelledQuestion("Quanto è?", "fees", "it"),
+        LabelledQuestion("yes", "more", "en", "dorm"),
+        LabelledQuestion("Who won?", None, "en"),
+        LabelledQuestion("rain", None, "en"),
     ]
 
 
