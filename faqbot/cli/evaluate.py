@@ -34,7 +34,8 @@ Curve = Annotated[
     bool | None, typer.Option(help="Train on 20, 40 … 100% of the patterns. On with --report.")
 ]
 Activations = Annotated[
-    bool, typer.Option("--activations", help="Compare the dnn's four activations.")
+    bool,
+    typer.Option("--activations", help="Compare the dnn's four activations. Needs the dnn extra."),
 ]
 
 

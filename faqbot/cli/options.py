@@ -8,5 +8,7 @@ import typer
 HERE = Path()
 
 BotPath = Annotated[Path, typer.Option("--bot", help="A bot folder, or one intents file.")]
-Backend = Annotated[str | None, typer.Option(help="hybrid, svm, nb, dnn or transformer.")]
+Backend = Annotated[
+    str | None, typer.Option(help="hybrid, svm, nb, dnn or transformer. Overrides the setting.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]

@@ -26,8 +26,13 @@ def serve(
     bot: BotPath = HERE,
     backend: Backend = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(envvar="PORT", min=0, max=65535)] = 8000,
-    processes: Annotated[int, typer.Option(envvar="WEB_CONCURRENCY", min=1)] = 2,
+    port: Annotated[
+        int, typer.Option(envvar="PORT", min=0, max=65535, help="The port to listen on.")
+    ] = 8000,
+    processes: Annotated[
+        int,
+        typer.Option(envvar="WEB_CONCURRENCY", min=1, help="More than one a core gains nothing."),
+    ] = 2,
     poll: Annotated[
         bool, typer.Option("--poll", help="Fetch Telegram's messages, with no public address.")
     ] = False,

@@ -46,12 +46,14 @@ def train_reader(
     out: Annotated[
         Path | None, typer.Option(help="The reader's folder. [default: BOT/models/reader]")
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1)] = 5,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the questions.")] = 5,
     held_out: Annotated[
-        list[Path] | None, typer.Option(help="A SQuAD-format file only for calibration.")
+        list[Path] | None,
+        typer.Option(help="A SQuAD-format file only for calibration. Repeatable."),
     ] = None,
     off_topic: Annotated[
-        list[Path] | None, typer.Option(help="Intents whose patterns no document answers.")
+        list[Path] | None,
+        typer.Option(help="Intents whose patterns no document answers. Repeatable."),
     ] = None,
 ) -> None:
     """Train a reader of documents, on the bot's encoder."""
