@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 
-.PHONY: install run test lint bench fitted requirements
+.PHONY: install run test lint docs bench fitted requirements
 
 install: .venv/.everything
 
@@ -18,6 +18,9 @@ lint: .venv/.everything
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.product
+	$(BIN)/python -m docs.generate
 
 # Needs micromamba, for the Python 3.10 that Rasa takes. docs/figures.md describes DATA.
 DATA ?= ../shared/data

@@ -80,5 +80,5 @@ def test_a_wrong_variable_is_named(make_bot, monkeypatch):
 
 
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/settings.md").read_text(encoding="utf-8")
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
