@@ -17,6 +17,7 @@ from faqbot.dialogue.policy import Policy
 from faqbot.dialogue.responder import Responder
 from faqbot.settings import Settings, load_settings
 from faqbot.text import pack_for
+from faqbot.text.characters import is_longer
 
 _USERS_REMEMBERED = 100_000
 _NEW_USER = State()
@@ -85,7 +86,8 @@ class Bot:
 
     def explain(self, text: str, state: State = _NEW_USER) -> Explanation:
         """The tokens, the nearest patterns and the scores behind the reply to `text`."""
-        text = text[: self.settings.max_message_length]
+        if is_longer(text, self.settings.max_message_length):
+            text = ""  # as in a reply, none of it is read
         query = self._interpreter.query(text, self._interpreter.resumed(state))
         if self._classifier:
             return self._classifier.explain(query)

@@ -196,3 +196,9 @@ def test_a_batch_is_answered_as_its_messages_are_alone(university):
         alone, _ = university.respond(*message)
         assert (together.kind, together.tag) == (alone.kind, alone.tag)
         assert together.confidence == pytest.approx(alone.confidence, abs=1e-3)
+
+
+def test_a_message_is_measured_as_it_will_be_read(make_bot):
+    bot = Bot.load(make_bot(), backend="nb")
+    assert bot.reply("\ufdfa" * 300).text == bot.reply("x" * 5001).text
+    assert bot.reply("When are you open? \ufdfa").tag == "hours"

@@ -1,5 +1,6 @@
 """The cache folder: entries that are built once, atomically, and pruned by last use."""
 
+import errno
 import hashlib
 import json
 import os
@@ -18,10 +19,12 @@ from faqbot.errors import FaqbotError
 T = TypeVar("T")
 
 DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)  # from reading broken files
+SIZES = ".sizes.json"  # in each entry: the size of each of its files
 # How many entries each folder of the cache keeps: those last used.
 _KEPT = {"models": 40, "indexes": 8, "unfinished": 3, "encoders": 6, "vectors": 6}
 _ENTRY = re.compile(r"[0-9a-f]{24}(\.(?!lock)\w+)?")
 _BUILDING = ".faqbot-building-"
+_LEAST_FREE_BYTES = 2**20
 _A_WEEK = 7 * 24 * 3600
 
 
@@ -40,27 +43,60 @@ def source_digest(*packages: str) -> str:
 
 
 def built(folder: Path, build: Callable[[Path], None]) -> Path:
-    """`folder`, first filled by `build` if it is missing. Safe when processes start together."""
-    if folder.is_dir():
+    """`folder`, first filled by `build` unless it is whole. Safe when processes start together."""
+    if _is_whole(folder):
         return folder
     from filelock import FileLock
 
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(folder.name + ".lock")):
-            if not folder.is_dir():
-                with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_BUILDING) as scratch:
-                    unfinished = Path(scratch, folder.name)
-                    unfinished.mkdir()
-                    build(unfinished)
-                    unfinished.rename(folder)
+            if not _is_whole(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+                _build_aside(folder, build)
     except OSError as error:
-        raise FaqbotError(
-            f"cannot build this part of the cache ({error}). "
-            "Set FAQBOT_CACHE_DIR to a writable folder with free space.",
-            folder,
-        ) from error
+        raise cache_error(error, folder) from error
     return folder
+
+
+def cache_error(error: Exception, place: Path) -> FaqbotError:
+    is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or _is_full(place)
+    cause = (
+        "the cache's disk is full" if is_full else f"cannot build this part of the cache ({error})"
+    )
+    return FaqbotError(
+        f"{cause}. Set FAQBOT_CACHE_DIR to a writable folder with free space.", place
+    )
+
+
+def _build_aside(folder: Path, build: Callable[[Path], None]) -> None:
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_BUILDING) as scratch:
+        unfinished = Path(scratch, folder.name)
+        unfinished.mkdir()
+        try:
+            build(unfinished)
+        except Exception as error:
+            # Each library words a failed write its own way, and the scratch folder is about to go.
+            if _is_full(folder):
+                raise cache_error(error, folder) from error
+            raise
+        files = (file for file in unfinished.rglob("*") if file.is_file())
+        sizes = {file.relative_to(unfinished).as_posix(): file.stat().st_size for file in files}
+        (unfinished / SIZES).write_text(json.dumps(sizes), encoding="utf-8")
+        unfinished.rename(folder)
+
+
+def _is_whole(folder: Path) -> bool:
+    """A crash, a full disk or an interrupted copy leaves files missing or cut short."""
+    with suppress(*DAMAGE):
+        sizes = json.loads((folder / SIZES).read_bytes())
+        return all((folder / name).stat().st_size == sizes[name] for name in sizes)
+    return False
+
+
+def _is_full(place: Path) -> bool:
+    existing = next(folder for folder in place.absolute().parents if folder.exists())
+    return shutil.disk_usage(existing).free < _LEAST_FREE_BYTES
 
 
 def read_built(folder: Path, build: Callable[[Path], None], read: Callable[[Path], T]) -> T:

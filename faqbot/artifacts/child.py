@@ -48,7 +48,7 @@ def _serve_parent() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         resolve_name(function)(*arguments)
-    except FaqbotError as error:
+    except (FaqbotError, OSError) as error:
         with to_parent:
             pickle.dump(error, to_parent)
         sys.exit(_REFUSED)

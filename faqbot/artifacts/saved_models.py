@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from faqbot.artifacts.cache import DAMAGE, digest, in_use, read_built
+from faqbot.artifacts.cache import DAMAGE, SIZES, digest, in_use, read_built
 from faqbot.artifacts.extras import require_extra
 from faqbot.artifacts.saved_defaults import MANIFEST
 from faqbot.errors import FaqbotError
@@ -66,7 +66,9 @@ class TrainedModel:
         try:
             folder.parent.mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
-                new = shutil.copytree(trained, Path(scratch, "new"))
+                new = shutil.copytree(
+                    trained, Path(scratch, "new"), ignore=shutil.ignore_patterns(SIZES)
+                )
                 manifest = {"format": SAVED_FORMAT, "key": self.key, "defaults": self.defaults}
                 (new / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
                 if folder.exists():

@@ -10,6 +10,7 @@ from faqbot.conversation import PERSON_PAYLOAD, WELCOME_PAYLOAD, Ranked, Reply, 
 from faqbot.dialogue.policy import Decision
 from faqbot.dialogue.replies import Replies
 from faqbot.settings import Settings
+from faqbot.text.characters import is_longer
 
 if TYPE_CHECKING:
     from faqbot.smalltalk import Generator
@@ -35,7 +36,7 @@ class Responder:
         if text is None:
             refusal = self._replies.refusal("text_only", language)
             return self._replies.fallback(state) if payload else refusal, state
-        if len(text) > self._settings.max_message_length:
+        if is_longer(text, self._settings.max_message_length):
             return self._replies.refusal("too_long", language), state
         return None
 

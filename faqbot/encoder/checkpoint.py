@@ -1,22 +1,20 @@
-"""Fetches a checkpoint, and reads the weights of every family under BERT's names."""
+"""Reads a checkpoint's weights under BERT's names, whatever its family, a tensor at a time."""
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
+from safetensors import safe_open
 
 from faqbot.artifacts.extras import require_extra
-from faqbot.encoder.tokenizer import TOKENIZER_FILE
+from faqbot.encoder.hub import TORCH_WEIGHTS, weights_file
 from faqbot.errors import FaqbotError
 
 FAMILIES = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
-PIECES_FILE = "sentencepiece.bpe.model"
-_SAFE_WEIGHTS, _TORCH_WEIGHTS = "model.safetensors", "pytorch_model.bin"
-_SMALL_FILES = ["config.json", "tokenizer_config.json", "vocab.txt", PIECES_FILE, TOKENIZER_FILE]
 _RENAMED = {
     rf"^({'|'.join(FAMILIES)})\.": "",
     r"^(encoder|transformer)\.layer\.": "",
@@ -39,32 +37,43 @@ _DISTILBERT_SETTINGS = {
 }
 
 
+class Weights:
+    """Holds nothing in memory: the word embeddings alone would be most of a small server's."""
+
+    def __init__(self, file: Path):
+        self._file, self._loaded = file, None
+        if file.name == TORCH_WEIGHTS:
+            require_extra("finetune", "torch", f"{file} is in PyTorch's own format. Reading it")
+            import torch
+
+            self._loaded = torch.load(file, map_location="cpu", weights_only=True)
+            shapes = {key: list(value.shape) for key, value in self._loaded.items()}
+        else:
+            with safe_open(file, "numpy") as tensors:
+                shapes = {key: tensors.get_slice(key).get_shape() for key in tensors.offset_keys()}
+        self._keys = {_bert_name(key): key for key in shapes}
+        self.shapes = {name: shapes[key] for name, key in self._keys.items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._keys
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.rows(name, 0, self.shapes[name][0])
+
+    def rows(self, name: str, start: int, stop: int) -> np.ndarray:
+        key, stop = self._keys[name], min(stop, self.shapes[name][0])
+        if self._loaded is not None:
+            return self._loaded[key][start:stop].float().numpy()
+        # Opened for each read, because the mapped pages stay resident until it is closed.
+        with safe_open(self._file, "numpy") as tensors:
+            return tensors.get_slice(key)[start:stop].astype(np.float32, copy=False)
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     folder: Path
     config: dict[str, Any]
-    weights: dict[str, np.ndarray]
-    hash: str
-
-
-def fetch(name: str) -> Path:
-    """The folder of a checkpoint. A download stays in Hugging Face's own cache."""
-    if (local := Path(name).expanduser()).is_dir():
-        return local
-    from huggingface_hub import snapshot_download
-
-    try:
-        folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_FILES, _SAFE_WEIGHTS]))
-        if not (folder / _SAFE_WEIGHTS).is_file():
-            snapshot_download(name, allow_patterns=[_TORCH_WEIGHTS])
-    except Exception as error:  # the hub's, its HTTP client's and the disk's share no base
-        cause = str(error).strip().partition("\n")[0]
-        raise FaqbotError(
-            f'the model "{name}" is no folder here, and cannot be downloaded ({cause}). '
-            "Check the name and the network. To work without a download, use --backend svm, "
-            'and reader = "none" for documents.'
-        ) from None
-    return folder
+    weights: Weights
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:
@@ -77,30 +86,8 @@ def read_checkpoint(folder: Path) -> Checkpoint:
         )
     if config.get("position_embedding_type", "absolute") != "absolute":
         raise FaqbotError("this model has relative positions. Name another.", folder)
-    file = folder / _SAFE_WEIGHTS
-    if not file.is_file() and (folder / _TORCH_WEIGHTS).is_file():
-        file = folder / _TORCH_WEIGHTS
-    weights = {_bert_name(key): value for key, value in _read_weights(file).items()}
-    contents = hashlib.sha256()
-    for part in [file, *(folder / name for name in _SMALL_FILES)]:
-        if part.is_file():
-            with part.open("rb") as stream:
-                contents.update(hashlib.file_digest(stream, "sha256").digest())
     config = {_DISTILBERT_SETTINGS.get(key, key): value for key, value in config.items()}
-    return Checkpoint(folder, config, weights, contents.hexdigest()[:24])
-
-
-def _read_weights(file: Path) -> dict[str, np.ndarray]:
-    if file.name == _TORCH_WEIGHTS:
-        require_extra("finetune", "torch", f"{file} is in PyTorch's own format. Reading it")
-        import torch
-
-        saved = torch.load(file, map_location="cpu", weights_only=True)
-        return {key: value.float().numpy() for key, value in saved.items()}
-    import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
-    from safetensors.numpy import load_file
-
-    return {key: value.astype(np.float32, copy=False) for key, value in load_file(file).items()}
+    return Checkpoint(folder, config, Weights(weights_file(folder)))
 
 
 def _bert_name(key: str) -> str:

@@ -14,11 +14,7 @@ _LARGEST_WEIGHT = 64
 def quantise(matrix: np.ndarray, largest: int = _LARGEST_WEIGHT) -> tuple[np.ndarray, np.ndarray]:
     """int8 rows, and the scale of each."""
     scales = np.maximum(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)), 1e-12) / largest
-    rows = np.empty(matrix.shape, np.int8)
-    for start in range(0, len(matrix), 4096):
-        part = slice(start, start + 4096)
-        rows[part] = np.rint(matrix[part] / scales[part, None])
-    return rows, scales.astype(np.float32)
+    return np.rint(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
 class Graph:

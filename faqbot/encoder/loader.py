@@ -6,6 +6,7 @@ from threading import Lock
 
 from faqbot.artifacts.cache import digest, in_use
 from faqbot.artifacts.child import in_child
+from faqbot.encoder.hub import REVISIONS, content_hash
 from faqbot.encoder.model import FORMAT, Encoder
 
 _lock = Lock()
@@ -23,8 +24,14 @@ def load_encoder(name: str, cache_dir: Path) -> Encoder:
 
 
 def _identity(name: str) -> object:
+    """A folder is known by its content, since a deployment keeps neither paths nor times."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        return name
-    files = sorted(file for file in folder.iterdir() if file.is_file())
-    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        return name, REVISIONS.get(name)
+    stamps = [file.stat() for file in sorted(folder.iterdir()) if file.is_file()]
+    return _hash_once(folder, tuple((s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in stamps))
+
+
+@cache
+def _hash_once(folder: Path, _stamps: object) -> str:
+    return content_hash(folder)

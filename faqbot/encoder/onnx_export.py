@@ -8,13 +8,15 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from safetensors import SafetensorError
 
-from faqbot.encoder.checkpoint import PIECES_FILE, Checkpoint, fetch, read_checkpoint
+from faqbot.encoder.checkpoint import Checkpoint, read_checkpoint
 from faqbot.encoder.graph import FLOAT, INTEGER, Graph, quantise
-from faqbot.encoder.tokenizer import TOKENIZER_FILE
+from faqbot.encoder.hub import PIECES_FILE, TOKENIZER_FILE, content_hash, fetch
 from faqbot.encoder.unigram import save_unigram
 from faqbot.encoder.word_embeddings import save_words
 from faqbot.errors import FaqbotError
 
+_WORDS, _TYPES = "embeddings.word_embeddings.weight", "embeddings.token_type_embeddings.weight"
+_ROWS_AT_ONCE = 4096
 _ACTIVATIONS = {
     "gelu": "Gelu",
     "gelu_new": "FastGelu",
@@ -38,8 +40,9 @@ def build(name: str, target: Path) -> None:
 
 def _write(checkpoint: Checkpoint, target: Path) -> None:
     config, weights = checkpoint.config, checkpoint.weights
-    words = weights["embeddings.word_embeddings.weight"]
-    save_words(*quantise(words, largest=127), target)
+    count, word_width = weights.shapes[_WORDS]
+    parts = (weights.rows(_WORDS, at, at + _ROWS_AT_ONCE) for at in range(0, count, _ROWS_AT_ONCE))
+    save_words((quantise(part, largest=127) for part in parts), target)
     (target / "0.onnx").write_bytes(_embeddings(checkpoint))
     for layer in range(config["num_hidden_layers"]):
         (target / f"{layer + 1}.onnx").write_bytes(_block(checkpoint, layer))
@@ -47,10 +50,10 @@ def _write(checkpoint: Checkpoint, target: Path) -> None:
         weight, bias = _parameters(checkpoint, "qa_outputs")
         np.savez(target / "answer_head.npz", weight=weight.T, bias=bias)
     about = {
-        "checkpoint": checkpoint.hash,
+        "checkpoint": content_hash(checkpoint.folder),
         "depth": config["num_hidden_layers"],
         "width": config["hidden_size"],
-        "word_width": words.shape[1],  # ELECTRA's is less
+        "word_width": word_width,  # ELECTRA's is less
         "max_tokens": len(_positions(checkpoint)),
     }
     about |= _write_tokenizer(checkpoint.folder, target)
@@ -83,7 +86,8 @@ def _embeddings(checkpoint: Checkpoint) -> bytes:
     words = graph.input("words", FLOAT, 1, "tokens", table.shape[1])
     places = graph.add("Gather", table, graph.input("positions", INTEGER, 1, "tokens"))
     types = graph.input("types", INTEGER, 1, "tokens")
-    if (kinds := checkpoint.weights.get("embeddings.token_type_embeddings.weight")) is not None:
+    if _TYPES in checkpoint.weights:
+        kinds = checkpoint.weights[_TYPES]
         both_kinds = kinds[[0, min(1, len(kinds) - 1)]]
         places = graph.add("Add", places, graph.add("Gather", both_kinds, types))
     hidden = _add_and_norm(graph, checkpoint, "embeddings", words, places)

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+from faqbot.encoder.hub import TOKENIZER_FILE
 from faqbot.encoder.tokens import Tokenizer, Tokens
 from faqbot.encoder.unigram import Unigram
-
-TOKENIZER_FILE = "tokenizer.json"
 
 
 def open_tokenizer(folder: Path) -> Tokenizer:

@@ -5,8 +5,9 @@ It still normalises the text, and the tests hold this file to its tokens.
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from marisa_trie import Trie
@@ -33,16 +34,20 @@ def save_unigram(model_file: Path, target: Path) -> bool:
     from sentencepiece import sentencepiece_model_pb2 as messages
 
     model = messages.ModelProto.FromString(model_file.read_bytes())  # type: ignore[attr-defined]
-    # The checkpoints number their pieces as fairseq does: one higher.
-    pieces = {p.piece: (n + 1, p.score) for n, p in enumerate(model.pieces) if p.type == p.NORMAL}
-    spec = model.trainer_spec
-    if spec.model_type != spec.UNIGRAM or len(model.pieces) - len(pieces) != _SPECIAL_PIECES:
+    spec, pieces = model.trainer_spec, model.pieces
+
+    def normal() -> Iterator[tuple[int, Any]]:
+        # The checkpoints number their pieces as fairseq does: one higher.
+        return ((n, piece) for n, piece in enumerate(pieces, 1) if piece.type == piece.NORMAL)
+
+    if spec.model_type != spec.UNIGRAM or len(pieces) - sum(1 for _ in normal()) != _SPECIAL_PIECES:
         return False
-    if not all(_WORD.fullmatch(piece) and len(piece) <= _LONGEST_PIECE for piece in pieces):
+    if not all(_WORD.fullmatch(p.piece) and len(p.piece) <= _LONGEST_PIECE for _, p in normal()):
         return False
-    trie = Trie(pieces)
+    trie = Trie(piece.piece for _, piece in normal())
     table = np.empty(len(trie), [("id", "<i4"), ("score", "<f4")])
-    table[[trie[piece] for piece in pieces]] = list(pieces.values())
+    for number, piece in normal():
+        table[trie[piece.piece]] = number, piece.score
     trie.save(str(target / _TRIE_FILE))
     np.save(target / _TABLE_FILE, table)
     (target / _NORMALIZER_FILE).write_bytes(model.normalizer_spec.SerializeToString())

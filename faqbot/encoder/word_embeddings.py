@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +14,13 @@ def _row_type(width: int) -> np.dtype:
     return np.dtype([("values", "i1", width), ("scale", "<f4", 1)])
 
 
-def save_words(values: np.ndarray, scales: np.ndarray, folder: Path) -> None:
-    rows = np.empty(len(values), _row_type(values.shape[1]))
-    rows["values"], rows["scale"] = values, scales[:, None]
-    rows.tofile(folder / _FILE)
+def save_words(parts: Iterable[tuple[np.ndarray, np.ndarray]], folder: Path) -> None:
+    """Each part is some int8 rows and their scales."""
+    with (folder / _FILE).open("wb") as file:
+        for values, scales in parts:
+            rows = np.empty(len(values), _row_type(values.shape[1]))
+            rows["values"], rows["scale"] = values, scales[:, None]
+            file.write(rows.tobytes())
 
 
 class WordTable:

@@ -1,6 +1,6 @@
 """Word-level similarity between a question and a passage, by stem and by character n-grams."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import regex
 from faqbot.retrieve.passage import Passage
 from faqbot.text import Pack
 from faqbot.text.characters import UNSPACED
+from faqbot.text.memo import Memo
 
 _WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[\w--[{UNSPACED}]]+", regex.V1)
 _FIRST_SYLLABIC_LETTER = "\u1100"
@@ -28,8 +29,8 @@ class Words(NamedTuple):
 
 
 def words_of(text: str, pack: Pack) -> Words:
-    found = list(_WORD.finditer(text))
-    return Words([m.span() for m in found], [_word(m[0][:_LONGEST_WORD], pack) for m in found])
+    found, words = list(_WORD.finditer(text)), _words_in(pack)
+    return Words([m.span() for m in found], [words[m[0][:_LONGEST_WORD]] for m in found])
 
 
 def content_tokens(tokens: list[str], pack: Pack) -> list[str]:
@@ -60,8 +61,12 @@ def _alike(one: Word, other: Word) -> float:
     return 1.8 * len(one.grams & other.grams) / (len(one.grams) + len(other.grams))
 
 
-@lru_cache(maxsize=8192)
-def _word(written: str, pack: Pack) -> Word:
+@lru_cache(maxsize=64)
+def _words_in(pack: Pack) -> Memo[Word]:
+    return Memo(partial(_word, pack))
+
+
+def _word(pack: Pack, written: str) -> Word:
     tokens = pack.tokens(written)
     plain = "".join(tokens)
     return Word(plain, tuple(pack.terms(content_tokens(tokens, pack))), frozenset(grams_of(plain)))

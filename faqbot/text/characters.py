@@ -53,6 +53,11 @@ def plain(text: str) -> str:
     return _OTHER_NUMERAL.sub(_in_ascii, text)
 
 
+def is_longer(text: str, most: int) -> bool:
+    """As typed, or once normalised: NFKC makes 18 characters of U+FDFA."""
+    return len(text) > most or len(unicodedata.normalize("NFKC", text)) > most
+
+
 def _in_ascii(numeral: regex.Match[str]) -> str:
     if numeral["ethiopic"]:
         return str(numeral_value(numeral[0]))

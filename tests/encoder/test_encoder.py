@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -12,7 +13,9 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from faqbot.documents.reader.readers import SHIPPED
 from faqbot.encoder import load_encoder
+from faqbot.encoder.hub import REVISIONS, fetch
 from faqbot.errors import FaqbotError
 from faqbot.settings.answers import DEFAULT_ENCODER
 from tests.encoder.checkpoints import CONFIGS, save_checkpoint
@@ -117,8 +120,7 @@ def test_a_moved_cache_serves_offline_without_a_training_library(encoder, tmp_pa
     moved = tmp_path / "encoders" / encoder.folder.name
     moved.mkdir(parents=True)
     for file in encoder.folder.iterdir():
-        if file.name not in {f"{layer}.onnx" for layer in range(3, 13)}:
-            (moved / file.name).symlink_to(file)
+        (moved / file.name).symlink_to(file)
     done = python(
         "import sys, pathlib, faqbot.encoder as e;"
         f"e.load_encoder({DEFAULT_ENCODER!r}, pathlib.Path({str(tmp_path)!r})).pooled(['a'], [2]);"
@@ -163,3 +165,16 @@ def test_two_that_start_together_build_once(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         assert [done.stdout for done in pool.map(python, [code] * 2)] == ["2\n"] * 2
     assert sum(path.is_dir() for path in (tmp_path / "encoders").iterdir()) == 1
+
+
+def test_a_local_encoder_is_not_built_again_when_its_times_change(tmp_path):
+    save_checkpoint("bert", tmp_path / "model")
+    first = load_encoder(str(tmp_path / "model"), tmp_path)
+    shutil.copytree(tmp_path / "model", tmp_path / "slug", copy_function=shutil.copyfile)
+    assert load_encoder(str(tmp_path / "slug"), tmp_path).folder == first.folder
+
+
+def test_the_default_models_are_fetched_at_their_pinned_revisions():
+    shipped_reader = json.loads((SHIPPED / "head.json").read_text())["encoder"]
+    for name in (DEFAULT_ENCODER, shipped_reader):
+        assert fetch(name).name == REVISIONS[name]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from faqbot.encoder import load_encoder
-from faqbot.encoder.checkpoint import PIECES_FILE, fetch
+from faqbot.encoder.hub import PIECES_FILE, fetch
 from faqbot.encoder.unigram import save_unigram
 from faqbot.settings.answers import DEFAULT_ENCODER
 

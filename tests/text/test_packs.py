@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -166,17 +167,23 @@ def test_invisible_marks_change_nothing(code, text, at, mark):
 
 
 def test_threads_agree_while_the_memo_overflows(monkeypatch):
-    monkeypatch.setattr(memo, "MAX_WORDS", 10)
+    monkeypatch.setattr(memo, "MAX_BYTES", 2000)
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda n: terms("en", f"x{n}books"), range(400)))
     assert found == [[f"x{n}book"] for n in range(400)]
 
 
-def test_memo_is_bounded(monkeypatch):
-    monkeypatch.setattr(memo, "MAX_WORDS", 10)
-    lengths = memo.Memo(len)
-    assert [lengths["x" * n] for n in range(100)] == list(range(100))
-    assert len(lengths) <= 10 and max(map(len, lengths)) <= memo.MAX_WORD_LENGTH
+def test_memos_share_one_bound_in_bytes(monkeypatch):
+    monkeypatch.setattr(memo, "MAX_BYTES", 2_000_000)
+    memos = [memo.Memo(lambda word: tuple(word * n for n in range(9))) for _ in range(3)]
+    tracemalloc.start()
+    for number in range(5000):
+        word = "ሀ" * (number % 50) + str(number)
+        assert memos[number % 3][word][2] == word * 2
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.2 * memo.MAX_BYTES
+    assert max(len(word) for one in memos for word in one) <= memo.MAX_WORD_LENGTH
 
 
 def test_default_packs_import_nothing_heavy():

@@ -18,7 +18,7 @@ from faqbot.artifacts.cache import digest, source_digest
 from faqbot.classify.examples import Examples
 from faqbot.classify.kernel.similarity import encoder_texts
 from faqbot.encoder import Encoder
-from faqbot.encoder.checkpoint import fetch
+from faqbot.encoder.hub import fetch
 from faqbot.settings import Settings
 from faqbot.text.noise import KINDS, add_noise
 
