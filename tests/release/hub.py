@@ -3,7 +3,7 @@
 import shutil
 
 RELEASED_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-REVISION = "0" * 40
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"  # that of the released encoder
 
 
 def offline_hub(folder, checkpoints):
