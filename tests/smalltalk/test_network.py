@@ -72,7 +72,7 @@ def test_training_stops_when_held_out_loss_rises_and_keeps_the_best_weights():
     network, vocabulary = train.fit(examples, settings)
     losses = network.history.history["val_loss"]
     _, held = train.hold_out(examples, 0.3, settings.small_talk_seed)
-    kept = network.evaluate(*train.exam(held, vocabulary), verbose=0)
+    kept = network.evaluate(*train.validation_data(held, vocabulary), verbose=0)
     assert len(losses) < 15
     assert kept == pytest.approx(min(losses), abs=0.005)
     assert kept < losses[-1]
