@@ -189,4 +189,5 @@ def _question(row: Any) -> ReviewItem:
     else:
         reason = "picked" if row.picked_tag else "unanswered"
     tag = row.tag if row.kind == "intent" else row.picked_tag
-    return ReviewItem(row.id, row.text, row.language, row.time, reason, tag)
+    # Rows from earlier releases were masked less well, and stay as they were written.
+    return ReviewItem(row.id, mask(row.text), row.language, row.time, reason, tag)

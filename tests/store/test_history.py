@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from faqbot.conversation import Message, Reply, State
 from faqbot.privacy import NUMBER, mask
+from faqbot.store import tables
 from faqbot.store.history import DAY, Exchange
 
 OFFERED = State(offered=("intent:a", "intent:b"))
@@ -78,6 +79,15 @@ def test_the_overview(store):
     assert list(overview.days)[-1] == f"{datetime.fromtimestamp(noon, UTC):%Y-%m-%d}"
     assert list(overview.intents.items()) == [("hours", 2), ("fees", 1)]
     assert overview.languages == {"en": 3, "am": 1}
+
+
+def test_what_an_earlier_release_wrote_stays_whole_and_is_shown_masked(store):
+    written = "mary[number]@post.example, (212) 555-0100, card [number] exp 12/27 cvv 123"
+    say(store, "a", "", "fallback", text=written)
+    shown = "[email], [number], card [number] exp [number] cvv [number]"
+    assert listed(store) == [(shown, "fallback", None)]
+    with store.history._database.read() as connection:
+        assert connection.execute(tables.history.select()).one().text == written
 
 
 def test_any_text_can_be_kept(store):
