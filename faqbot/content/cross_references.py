@@ -80,6 +80,7 @@ def _joined(group: list[Intent]) -> Intent:
         group[0],
         patterns=tuple(dict.fromkeys(text for i in group for text in i.patterns)),
         responses=tuple(dict.fromkeys(text for i in group for text in i.responses)),
+        taught=tuple(dict.fromkeys(text for i in group for text in i.taught)),
         buttons=tuple(dict.fromkeys(button for i in group for button in i.buttons)),
         title=next((i.title for i in group if i.title), ""),
         context_set=next((i.context_set for i in group if i.context_set), group[0].context_set),
@@ -117,7 +118,7 @@ def _with_button_titles(intents: list[Intent], findings: list[Finding]) -> list[
                 yield button
             elif versions := by_tag.get(button.tag):
                 target = versions.get(intent.language) or next(iter(versions.values()))
-                titles = (button.title, target.title, *target.patterns[:1], target.tag)
+                titles = (button.title, target.title, *target.shown_patterns[:1], target.tag)
                 yield replace(button, title=next(filter(None, titles)))
             else:
                 advice = suggestion(button.tag, by_tag) or " Add that intent."

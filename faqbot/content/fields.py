@@ -7,7 +7,9 @@ from faqbot.content.keys import BUTTON_SPELLINGS
 from faqbot.content.languages import language_code
 from faqbot.content.markup import PLACEHOLDER, one_line, pattern_text, plain_text, safe_link
 from faqbot.content.schema import Button, Finding, Intent
+from faqbot.content.shapes import texts
 from faqbot.errors import FaqbotError
+from faqbot.privacy import was_masked
 
 MAX_PATTERN_LENGTH = 5000
 _YES = ("true", "yes", "y", "x", "1", "sì", "si", "vero", "wahr", "vrai", "نعم", "አዎ")
@@ -51,6 +53,7 @@ class Fields:
             small_talk=self._flag("small_talk"),
             file=self.file,
             line=self.entry.line,
+            taught=self._taught(patterns),
         )
 
     def _patterns(self) -> tuple[str, ...]:
@@ -63,6 +66,13 @@ class Fields:
             del patterns[""]
             self._warn("blank-pattern", "patterns", "has a blank pattern, left out. Remove it.")
         return tuple(patterns)
+
+    def _taught(self, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        """The first release listed none, but a masked pattern can only be an asker's."""
+        fields = self.entry.fields
+        masked = filter(was_masked, texts(fields.get("patterns")))
+        taught = set(map(pattern_text, [*texts(fields.get("taught")), *masked]))
+        return tuple(pattern for pattern in patterns if pattern in taught)
 
     def _responses(self) -> tuple[str, ...]:
         written = self._texts("responses", self.entry.fields.get("responses"))

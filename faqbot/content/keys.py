@@ -28,6 +28,7 @@ INTENT_KEYS: Aliases = {
     "fallback": ("fallback",),
     "handoff": ("handoff",),
     "small_talk": ("small_talk",),
+    "taught": ("taught",),
 }
 BUTTON_KEYS: Aliases = {
     "title": ("title", "text", "label"),

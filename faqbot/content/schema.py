@@ -5,6 +5,7 @@ from pathlib import Path
 
 from faqbot.artifacts.cache import digest
 from faqbot.errors import located
+from faqbot.privacy import mask
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Intent:
     small_talk: bool = False
     file: Path | None = None
     line: int | None = None
+    taught: tuple[str, ...] = ()  # those of the patterns that an asker wrote
+
+    @property
+    def shown_patterns(self) -> tuple[str, ...]:
+        """What may stand for the intent on a button: askers' words only if it has no others."""
+        taught = set(self.taught)
+        own = tuple(pattern for pattern in self.patterns if pattern not in taught)
+        return own or tuple(map(mask, self.patterns))
 
     @property
     def payload(self) -> str:

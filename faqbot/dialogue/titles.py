@@ -9,9 +9,9 @@ _PATTERNS_COMPARED = 20
 
 
 def title_of(intent: Intent, rivals: Sequence[Intent] = ()) -> str:
-    """The author's title, else the pattern that has most in common with the others.
+    """The author's title, else the first of their own patterns that no rival has too.
 
-    A pattern that a rival has too would not help to choose between them.
+    The first, because the first release taught askers' wordings unmarked, at the end of the list.
     """
     if intent.title or not intent.patterns:
         return intent.title or intent.tag
@@ -22,11 +22,5 @@ def title_of(intent: Intent, rivals: Sequence[Intent] = ()) -> str:
         if rival is not intent
         for pattern in rival.patterns[:_PATTERNS_COMPARED]
     }
-    patterns = intent.patterns[:_PATTERNS_COMPARED]
-    terms = {pattern: set(pack.terms(pack.tokens(pattern))) for pattern in patterns}
-
-    def shared(pattern: str) -> float:
-        own = terms[pattern]
-        return sum(len(own & other) / (len(own | other) or 1) for other in terms.values())
-
-    return max([p for p in patterns if tuple(pack.tokens(p)) not in theirs] or patterns, key=shared)
+    patterns = intent.shown_patterns
+    return next((p for p in patterns if tuple(pack.tokens(p)) not in theirs), patterns[0])

@@ -51,6 +51,8 @@ def test_a_save_changes_nothing_else(tmp_path, encoding, ending):
     editor.add_patterns("card", "en", ["My number is 0911 234567"])
     expected = HANDMADE.replace('?" // rare', '?", // rare\n\t\t\t\t"Is it open?"')
     expected = expected.replace('join?"', 'join?", "My number is {phone}"')
+    for end, taught in (('café"', "Is it open?"), ('ID."]', "My number is {phone}")):
+        expected = expected.replace(end, f'{end},\n\t\t\t"taught": ["{taught}"]')
     assert file.read_bytes() == expected.replace("\n", ending).encode(encoding)
 
 

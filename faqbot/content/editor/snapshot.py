@@ -91,7 +91,7 @@ class Snapshot:
             written = entry.fields.get(name)
             items = written if isinstance(written, list) else [written]
             fields[name] = [str(item) for item in items if type(item) in (str, int, float)]
-        return fields
+        return _with_taught_as_written(fields)
 
     def find(self, file: Path, version: str, index: int) -> tuple[IntentsFile, Entry]:
         opened = self.opened(file)
@@ -125,9 +125,11 @@ class Snapshot:
         return intent.language == language, not intent.context_filter, intent.file in self.json
 
     def teach(self, entry: Entry, questions: Iterable[str]) -> Change:
-        intent = self.intents[entry]
-        patterns = self.fields(entry)["patterns"] + new_patterns(questions, intent.patterns)
-        return self.change(self.opened(intent.file), entry, {"patterns": patterns})
+        intent, fields = self.intents[entry], self.fields(entry)
+        added = new_patterns(questions, intent.patterns)
+        # The fallback is never offered, so whose its patterns are does not matter.
+        lists = ("patterns",) if intent.fallback else ("patterns", "taught")
+        return self.change(self.opened(intent.file), entry, {n: fields[n] + added for n in lists})
 
     def change(self, opened: IntentsFile, entry: Entry, given: Mapping[str, Any]) -> Change:
         old = self.fields(entry)
@@ -198,7 +200,7 @@ class Snapshot:
             texts = [written] if isinstance(written, str) else written
             kept = [text for text in texts if isinstance(text, str) and text.strip()]
             new[name] = list(dict.fromkeys(kept)) if name in given else old[name]
-        return new
+        return _with_taught_as_written(new)
 
     def _save(self, opened: IntentsFile, data: bytes, index: int, language: str) -> Change:
         """Loads `data` before writing it, and names the language if it would be mistaken."""
@@ -208,6 +210,11 @@ class Snapshot:
         if language and placed[entry].language != language:
             data = revised.with_changes(entry, {"language": language})
         return apply([Revision(opened.file, opened.data, data)])
+
+
+def _with_taught_as_written(fields: dict[str, Any]) -> dict[str, Any]:
+    taught = set(fields["taught"])
+    return fields | {"taught": [p for p in fields["patterns"] if pattern_text(p) in taught]}
 
 
 def _as_written(buttons: list[dict[str, str]], entry: Entry, file: Path) -> list[Any]:

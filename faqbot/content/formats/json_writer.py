@@ -22,6 +22,7 @@ def fields_of(intent: Intent) -> dict[str, Any]:
         "language": intent.language,
         "title": intent.title,
         "patterns": list(intent.patterns),
+        "taught": list(intent.taught),
         "responses": [as_written(response) for response in intent.responses],
         "buttons": [{k: v for k, v in vars(button).items() if v} for button in intent.buttons],
         "context_filter": list(intent.context_filter),

@@ -8,6 +8,7 @@ from typing import Any
 import pyjson5
 
 from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
+from faqbot.content.fields import flag
 from faqbot.content.formats.rows import Row, read_rows
 from faqbot.content.keys import INTENT_KEYS
 from faqbot.content.texts import NAMES
@@ -96,9 +97,11 @@ def _tidied(cell: str) -> str:
 def _add_row(fields: dict[str, Any], row: Row, file: Path) -> None:
     for name, cells in row.cells.items():
         if name == "patterns":
-            questions = (part for cell in cells for part in _AFTER_A_QUESTION.split(cell))
+            questions = [part for cell in cells for part in _AFTER_A_QUESTION.split(cell)]
             fields.setdefault(name, []).extend(questions)
-        elif name not in fields:
+            if flag(row["taught"]):
+                fields.setdefault("taught", []).extend(questions)
+        elif name not in fields and name != "taught":
             fields[name] = cells if name == "responses" else _value(name, row, file)
 
 

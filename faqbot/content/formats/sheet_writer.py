@@ -24,6 +24,7 @@ _IF_USED = (
     "fallback",
     "handoff",
     "small_talk",
+    "taught",
 )
 _EXCEL_CELL_LENGTH = 32767
 
@@ -68,7 +69,8 @@ def _rows(intent: Intent) -> Iterator[dict[str, str]]:
     for name in ("fallback", "handoff", "small_talk"):
         once[name] = {True: "yes", False: "no", None: ""}[fields.get(name)]
     for question, answer in zip_longest(intent.patterns or [""], fields["responses"], fillvalue=""):
-        yield same | once | {"question": question, "answer": answer}
+        taught = "yes" if question in intent.taught else ""
+        yield same | once | {"question": question, "answer": answer, "taught": taught}
         once = {}
 
 

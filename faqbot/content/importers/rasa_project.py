@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from faqbot.content.files import files_under
-from faqbot.content.importers.shapes import mapping, objects, text
+from faqbot.content.shapes import mapping, objects, text
 from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 

@@ -10,6 +10,7 @@ const BLANK = {
   language: "en",
   title: "",
   patterns: [],
+  taught: [],
   responses: [],
   buttons: [],
   context_filter: [],

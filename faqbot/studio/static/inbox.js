@@ -156,7 +156,11 @@ function groupCard(group) {
     action(
       "n",
       "New intent",
-      () => startIntent({ patterns: texts(), language }, { ids: idsOf(chosen()), expects }),
+      () =>
+        startIntent(
+          { patterns: texts(), taught: texts(), language },
+          { ids: idsOf(chosen()), expects },
+        ),
       isPlausible ? "" : "primary",
     ),
     action("o", "Off topic", () => teach(null)),

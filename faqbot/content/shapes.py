@@ -1,4 +1,4 @@
-"""Reads other tools' data, in which any part may be missing or of another type."""
+"""Reads data in which any part may be missing or of another type."""
 
 from typing import Any
 
