@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from faqbot.content import limits
 from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
 from faqbot.content.keys import BUTTON_SPELLINGS
 from faqbot.content.languages import language_code
@@ -76,6 +77,7 @@ class Fields:
 
     def _responses(self) -> tuple[str, ...]:
         written = self._texts("responses", self.entry.fields.get("responses"))
+        limits.RESPONSE.check(max(map(len, written), default=0), self.file)
         responses = tuple(dict.fromkeys(filter(None, map(plain_text, written))))
         words = [word for text in responses for word in text.split(" ") if "://" not in word]
         if placeholder := PLACEHOLDER.search(" ".join(words)):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from faqbot.content import limits
 from faqbot.content.cross_references import link
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import Fields
@@ -86,6 +87,7 @@ def in_file_order(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _intents_of(source: Source) -> list[tuple[Entry, Intent]]:
+    limits.INTENTS.check(len(source.entries), source.file)
     tags = TagMaker()
     pairs = [(e, intent) for e in source.entries if (intent := Fields(e, source).intent(tags))]
     if source.entries and not source.texts and not any(i.patterns or i.responses for _, i in pairs):

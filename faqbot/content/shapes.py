@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from faqbot.content import limits
+
 
 def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
@@ -23,7 +25,9 @@ def text(value: Any) -> str:
 def in_sequence(messages: list[list[str]]) -> list[str]:
     """Messages that are sent one after another, each with its variants, as variants of one."""
     messages = [variants for variants in messages if variants]
+    turns = max(map(len, messages), default=0)
+    limits.CHARACTERS.check(turns * sum(max(map(len, variants)) + 2 for variants in messages), None)
     return [
         "\n\n".join(variants[turn % len(variants)] for variants in messages)
-        for turn in range(max(map(len, messages), default=0))
+        for turn in range(turns)
     ]

@@ -7,9 +7,11 @@ byte for Italian "è" is also the one for Czech "č".
 from json import detect_encoding
 from pathlib import Path
 
+from faqbot.content import limits
 from faqbot.errors import FaqbotError
 
 MAX_FILE_MB = 50
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of `str.splitlines`
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,7 +26,7 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, file: Path) -> str:
     """UTF-8 or UTF-16, without the byte-order mark."""
     try:
-        return data.decode(detect_encoding(data))
+        text = data.decode(detect_encoding(data))
     except UnicodeDecodeError as error:
         readable = error.object[: error.start].decode(error.encoding)
         message = (
@@ -32,6 +34,8 @@ def decode(data: bytes, file: Path) -> str:
             '"CSV UTF-8" or xlsx; in Notepad or Word, use Save As and choose the encoding UTF-8.'
         )
         raise FaqbotError(message, file, readable.count("\n") + 1) from None
+    limits.LINES.check(sum(map(text.count, _LINE_ENDS)) - text.count("\r\n"), file)
+    return text
 
 
 def encode_like(text: str, earlier: bytes) -> bytes:

@@ -59,10 +59,5 @@ def _fill(file: Path, key: str, settings: Settings, folder: Path) -> None:
 def _read(file: Path) -> Document:
     try:
         return read_document(file)
-    except FaqbotError as error:
-        cause = error.message
-    except (ImportError, MemoryError):  # not the file's fault, so not to be remembered
-        raise
-    except Exception as error:  # whatever a parser makes of one damaged file, the rest are indexed
-        cause = f"cannot be read ({type(error).__name__}: {error}). Save it again."
-    return Document([], warnings=(f"{cause} It is left out.",))
+    except FaqbotError as error:  # the other files are still indexed
+        return Document([], warnings=(f"{error.message} It is left out.",))

@@ -112,3 +112,13 @@ def test_the_commands_fail_a_build(make_bot, cli):
     assert (checked.returncode, finding["level"], finding["line"]) == (1, "error", 1)
     tested = cli("test", "--bot", folder, "--backend", "svm")
     assert (tested.returncode, tested.stdout.splitlines()[-1]) == (1, "1 passed, 1 failed")
+
+
+def test_check_says_what_is_hidden(make_bot, cli):
+    bot = make_bot()
+    (bot / "documents").mkdir(exist_ok=True)
+    page = "<style>.staff{display:none}</style><p>We open at nine.<p class=staff>The code is 4471."
+    (bot / "documents" / "shop.html").write_text(page)
+    checked = cli("check", "--bot", bot)
+    assert (checked.returncode, "hidden text" in checked.stdout) == (0, True)
+    assert "4471" not in checked.stdout + checked.stderr

@@ -1,5 +1,6 @@
 """Finds the intents in a JSON file, whatever its shape."""
 
+from faqbot.content import limits
 from faqbot.content.entries import Entry, Source
 from faqbot.content.formats.json_tree import Node, Tree
 from faqbot.content.keys import INTENT_KEYS, INTENT_SPELLINGS, fold, is_remark
@@ -120,6 +121,7 @@ class _Reader:
         if language and not entry.fields.get("language"):
             entry.fields["language"] = language
         self.source.entries.append(entry)
+        limits.INTENTS.check(len(self.source.entries), self.source.file)
 
     def _texts(self, node: Node, language: str) -> None:
         names = {fold(name): name for name in NAMES}

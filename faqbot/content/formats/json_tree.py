@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import pyjson5
 
+from faqbot.content import limits
 from faqbot.errors import FaqbotError
 
 MAX_DEPTH = 32
@@ -16,6 +18,11 @@ _TOKEN = re.compile(
     r"""(?P<comment>//[^\r\n\u2028\u2029]*|/\*.*?\*/)
       | (?P<open>[\[{]) | (?P<close>[\]}]) | (?P<comma>,)
       | "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' | [^\s\ufeff\[\]{},:"'/]+""",
+    re.VERBOSE | re.DOTALL,
+)
+# A string or a comment that is never closed runs to the end, so that nothing is scanned twice.
+_MARK_OR_TEXT = re.compile(
+    r"""([,\[{]) | "(?:[^"\\]++|\\.)*+"? | '(?:[^'\\]++|\\.)*+'? | //[^\r\n]* | /\*.*?(?:\*/|\Z)""",
     re.VERBOSE | re.DOTALL,
 )
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -43,6 +50,7 @@ class Tree:
         self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
         if not text.strip():
             raise FaqbotError("the file is empty. Write something in it, or remove it.", file, 1)
+        limits.VALUES.check(count_values(text, limits.VALUES.most), file)
         try:
             pyjson5.decode(text, maxdepth=MAX_DEPTH)
         except pyjson5.Json5DecoderException as error:
@@ -84,6 +92,14 @@ class Tree:
                 if kind:
                     parents.append(node)
         return top.children[0]
+
+
+def count_values(text: str, most: int) -> int:
+    """Roughly, and no further than just past `most`. Each follows a comma or an opening bracket."""
+    if (marks := sum(map(text.count, ",[{"))) <= most:
+        return marks
+    outside_texts = (1 for found in _MARK_OR_TEXT.finditer(text) if found[1])
+    return sum(islice(outside_texts, most + 1))
 
 
 def _explain(error: Exception, text: str, at: int) -> tuple[str, int]:

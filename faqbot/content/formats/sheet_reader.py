@@ -7,6 +7,7 @@ from typing import Any
 
 import pyjson5
 
+from faqbot.content import limits
 from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
 from faqbot.content.fields import flag
 from faqbot.content.formats.rows import Row, read_rows
@@ -26,14 +27,10 @@ _AFTER_A_QUESTION = re.compile(r"(?<=[?؟፧？])[ \t]*\n")
 
 def read_sheet(file: Path) -> Source:
     source = Source(file)
-
-    def skipped(sheet: str) -> None:
-        message = f'sheet "{sheet}" has no "question" and "answer" header, and is left out.'
-        source.warn("skipped-sheet", message)
-
     tags = TagMaker()
     entries: dict[tuple[str, ...], Entry] = {}
-    rows = read_rows(file, COLUMNS, ("patterns", "responses"), skipped)
+    rows = read_rows(file, COLUMNS, ("patterns", "responses"), source.warn)
+    limits.INTENTS.check(len({(row["tag"], row["responses"]) for row in rows}), file)
     spelt = _tag_spellings(rows)
     tag_of_answer = {_tidied(row["responses"]): row["tag"] for row in reversed(rows) if row["tag"]}
     for row in rows:

@@ -5,50 +5,91 @@ import re
 import warnings
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
+from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import WorkSheetParser
 
+from faqbot.content import limits
 from faqbot.content.archives import open_zip
+from faqbot.content.formats.sheet import Sheet
+from faqbot.content.watchdog import watched
 from faqbot.errors import FaqbotError
 
 MAX_COLUMNS = 200
-_LAST_ROW = 1 << 20
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-def read_workbook(path: Path) -> dict[str, list[tuple[int, list[str]]]]:
-    """The filled rows of each visible sheet, with their numbers."""
+def read_workbook(path: Path) -> list[Sheet]:
+    return watched(_sheets, path)
+
+
+def _sheets(path: Path) -> list[Sheet]:
     with open_zip(path, "an xlsx workbook") as archive, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # openpyxl names each feature of Excel that it lacks
         try:
             book = load_workbook(archive.fp, read_only=True, data_only=True)
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return {sheet.title: _rows(sheet, archive) for sheet in visible}
+            sheets = [_sheet(sheet, path) for sheet in book.worksheets]
+        except FaqbotError:
+            raise
         except Exception as error:  # a damaged workbook raises errors of any kind
             message = f"the workbook is damaged ({error}). Open it and save it again."
             raise FaqbotError(message, path) from None
+    rows = [cells for sheet in sheets for _, cells in sheet.lines]
+    limits.ROWS.check(len(rows), path)
+    limits.CHARACTERS.check(sum(len(cell) for cells in rows for cell in cells), path)
+    return sheets
 
 
-def _rows(sheet: Any, archive: ZipFile) -> list[tuple[int, list[str]]]:
-    sheet.reset_dimensions()  # some programs write them wrongly
-    rows = {}
-    for number, cells in zip(range(1, _LAST_ROW + 1), sheet.iter_rows(), strict=False):
-        texts = [_text(cell) for cell in cells[:MAX_COLUMNS]]
-        if any(texts):
-            rows[number] = texts
-    # One answer merged down beside several questions belongs to each of them.
-    last = max(rows, default=0)
-    for merged in _MERGED.findall(archive.read(sheet._worksheet_path)):
-        column, top, _, bottom = range_boundaries(merged.decode())
-        for value in rows.get(top, [])[column - 1 : column]:
-            for number in range(top + 1, min(bottom, last) + 1):
-                if row := rows.get(number):
-                    row += [""] * (column - len(row))
-                    row[column - 1] = value
-    return list(rows.items())
+def _sheet(sheet: Any, path: Path) -> Sheet:
+    """By openpyxl's parser: its read-only sheet tells nothing of what is hidden or merged."""
+    if sheet.sheet_state != "visible":
+        return Sheet(sheet.title, [], is_hidden=True)
+    book, rows, hidden_rows = sheet.parent, {}, set()
+    with sheet._get_source() as source:
+        parser = WorkSheetParser(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+        )
+        for number, cells in parser.parse():
+            look = parser.row_dimensions.pop(str(number), {})
+            texts = {
+                cell["column"]: _text(ReadOnlyCell(sheet, **cell))
+                for cell in cells
+                if cell["column"] <= MAX_COLUMNS and cell["value"] is not None
+            }
+            if any(texts.values()):
+                rows[number] = [texts.get(column + 1, "") for column in range(max(texts))]
+                limits.ROWS.check(len(rows), path)
+                if _is_hidden(look, "ht"):
+                    hidden_rows.add(number)
+    for merged in parser.merged_cells.mergeCell if parser.merged_cells else ():
+        _fill_down(rows, merged)
+    hidden_columns = {
+        column
+        for look in parser.column_dimensions.values()
+        if _is_hidden(look, "width")
+        for column in range(int(look["min"]) - 1, min(int(look["max"]), MAX_COLUMNS))
+    }
+    return Sheet(sheet.title, sorted(rows.items()), False, hidden_rows, hidden_columns)
+
+
+def _is_hidden(look: dict[str, str], size: str) -> bool:
+    return look.get("hidden") in ("1", "true") or float(look.get(size, 1)) == 0
+
+
+def _fill_down(rows: dict[int, list[str]], merged: Any) -> None:
+    """One answer merged down beside several questions belongs to each of them."""
+    column, top, _, bottom = merged.bounds
+    for value in rows.get(top, [])[column - 1 : column]:
+        for number in range(top + 1, min(bottom, next(reversed(rows))) + 1):
+            if row := rows.get(number):
+                row += [""] * (column - len(row))
+                row[column - 1] = value
 
 
 def _text(cell: Any) -> str:

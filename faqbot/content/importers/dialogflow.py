@@ -1,14 +1,13 @@
 """A Dialogflow ES export: a folder or zip with agent.json and intents/."""
 
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
+from faqbot.content import limits
 from faqbot.content.archives import open_zip
 from faqbot.content.entries import Entry, Source
 from faqbot.content.files import files_under, is_ignored
@@ -53,6 +52,8 @@ def read(path: Path) -> list[Source] | None:
     files = _files(path)
     if files is None:
         return None
+    marks = sum(data.count(mark) for data in files.values() for mark in b",[{")
+    limits.EXPORT_VALUES.check(marks, path)
     source = Source(path)
     parsed = {file: _parsed(file, data, source) for file, data in files.items()}
     agent = next((mapping(data) for f, data in parsed.items() if f.parent.name != "intents"), {})
@@ -107,10 +108,7 @@ def _files(path: Path) -> dict[Path, bytes] | None:
             if not wanted:
                 message = "holds no Dialogflow ES agent.json. If it is something else, unzip it."
                 raise FaqbotError(message, path)
-            try:
-                return {file: archive.read(names[file]) for file in wanted}
-            except (BadZipFile, RuntimeError, zlib.error) as error:
-                raise FaqbotError(f"cannot be unzipped ({error}). Export it again.", path) from None
+            return {file: archive.read(names[file]) for file in wanted}
     folder = path.parent if path.name == "agent.json" else path
     agents = [*folder.glob("agent.json"), *sorted(folder.glob("*/agent.json"))]
     if not agents:

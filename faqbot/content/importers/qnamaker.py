@@ -7,6 +7,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from faqbot.content import limits
 from faqbot.content.entries import Entry, Source, TagMaker
 from faqbot.content.fields import flag
 from faqbot.content.files import SHEET_SUFFIXES
@@ -41,7 +42,7 @@ def read(path: Path) -> list[Source] | None:
         return None
     if suffix == ".qna":
         return [_converted(_qna_pairs(source), source)]
-    rows = read_rows(path, _COLUMNS, ("patterns", "responses"))
+    rows = read_rows(path, _COLUMNS, ("patterns", "responses"), source.warn)
     filled = {name for row in rows for name in row.cells}
     marks = {*_OWN_COLUMNS, "Source"} if suffix == ".tsv" else set(_OWN_COLUMNS)
     if filled & _FOREIGN_COLUMNS or not filled & marks:
@@ -96,6 +97,7 @@ def _qna_pairs(source: Source) -> list[_Pair]:
             pairs[-1].answer += f"{line}\n"
         elif heading := re.match(r"#+\s*\?(.*)", line):
             pairs.append(_Pair(number, next_id, questions=[heading[1].strip()]))
+            limits.INTENTS.check(len(pairs), source.file)
             part, next_id = "questions", ""
         elif anchor := re.match(r"""<a id\s*=\s*["'](.*?)["']""", line):
             next_id = anchor[1]

@@ -1,12 +1,14 @@
 """Gathers the parts of a Rasa project, whichever files they are in."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from faqbot.content import limits
 from faqbot.content.files import files_under
 from faqbot.content.shapes import mapping, objects, text
 from faqbot.content.text_files import read_text
@@ -62,16 +64,42 @@ def _data(file: Path) -> dict[str, Any]:
         return {}
     written = re.sub(r"\r\n?", "\n", read_text(file))
     if suffix == ".md":
+        limits.MARKDOWN_LINES.check(written.count("\n"), file)
         return _markdown(written) if _MARKDOWN_KEY.search(written) else {}
     if not _YAML_KEY.search(written):
         return {}
     try:
+        _check_size(written, file)
         return mapping(yaml.load(written, _Loader))
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
         message = f"this is not valid YAML ({cause}). Check the indentation and quotes."
         raise FaqbotError(message, file, mark.line + 1 if mark else None) from None
+
+
+def _check_size(written: str, file: Path) -> None:
+    """Counts an alias as all that it stands for, before anything is built."""
+    total = Counter[limits.Limit]()
+    anchors: dict[str | None, Counter[limits.Limit]] = {}
+    opened: list[tuple[str | None, Counter[limits.Limit]]] = []
+    for event in yaml.parse(written, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        if isinstance(event, yaml.AliasEvent):
+            total.update(anchors.get(event.anchor))
+        elif isinstance(event, yaml.ScalarEvent):
+            length, lines = len(event.value), event.value.count("\n")
+            size = Counter({limits.VALUES: 1, limits.CHARACTERS: length, limits.LINES: lines})
+            anchors[event.anchor] = size
+            total.update(size)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total.copy()))
+            total[limits.VALUES] += 1
+            limits.DEPTH.check(len(opened), file)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            anchors[anchor] = total - before
+        for limit, count in total.items():
+            limit.check(count, file)
 
 
 def _markdown(written: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import docx
 from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 
+from faqbot.content import limits
 from faqbot.content.archives import open_zip
 from faqbot.content.text_files import read_bytes
 from faqbot.documents.parsers.layout import (
@@ -17,6 +18,7 @@ from faqbot.documents.parsers.layout import (
     MINOR_HEADING,
     as_item,
     could_be_heading,
+    hidden_text_warnings,
     raised,
     table_blocks,
     tidy,
@@ -30,10 +32,10 @@ _BODY_OUTLINE_LEVEL = 9
 _DEEPEST_STYLE = 20
 _MOST_COLUMNS = 63  # Word's own limit
 _ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
-# Every run, in links, fields and tracked insertions too, unless deleted, moved, hidden or struck.
+# Every run, in links, fields and tracked insertions too, unless deleted, moved or struck.
 _RUNS = (
     ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
-    f"[not(w:rPr/*[self::w:vanish or self::w:strike or self::w:dstrike]{_ON})]"
+    f"[not(w:rPr/*[self::w:strike or self::w:dstrike]{_ON})]"
 )
 
 
@@ -43,13 +45,19 @@ def read_word(file: Path) -> Document:
         document = docx.Document(io.BytesIO(read_bytes(file)))
     except (KeyError, ValueError, SyntaxError):
         raise FaqbotError("is not a Word document. Save it again as .docx.", file) from None
-    return Document(list(_Body(document).blocks(document.element.body)))
+    limits.PARAGRAPHS.check(int(document.element.xpath("count(//w:p)")), file)
+    body = _Body(document)
+    blocks = list(body.blocks(document.element.body))
+    return Document(blocks, warnings=hidden_text_warnings(body.hidden))
 
 
 class _Body:
     def __init__(self, document: Any):
         self._document = document
         self._styles: dict[str | None, list[Any]] = {}
+        self._hiding_styles = _hiding_styles(document)
+        self._paragraphs = 0
+        self.hidden: list[str] = []  # where text was left out
 
     def blocks(self, parent: Any) -> Iterator[Block]:
         for element in parent:
@@ -61,7 +69,13 @@ class _Body:
                 yield from self.blocks(element)
 
     def _paragraph(self, element: Any) -> Iterator[Block]:
-        runs = [run for run in element.xpath(_RUNS) if run.text]
+        written = [run for run in element.xpath(_RUNS) if run.text] if len(element) else []
+        if not written:
+            return
+        self._paragraphs += 1
+        runs = [run for run in written if not self._is_hidden(run, element)]
+        if len(runs) < len(written):
+            self.hidden.append(f"paragraph {self._paragraphs}")
         text = tidy_lines("".join(map(_text, runs)))
         styles = self._styles_of(element)
         if not text or any(_name(style).startswith(("toc ", "contents ")) for style in styles):
@@ -77,6 +91,13 @@ class _Body:
             yield Block("item", item)
         else:
             yield Block("paragraph", text)
+
+    def _is_hidden(self, run: Any, paragraph: Any) -> bool:
+        if run.rPr is not None and run.rPr.vanish is not None:
+            return run.rPr.vanish.val
+        return bool(self._hiding_styles) and bool(
+            self._hiding_styles & {run.style, paragraph.style}
+        )
 
     def _table(self, element: Any) -> Iterator[Block]:
         rows = list(self._rows(element))
@@ -103,13 +124,27 @@ class _Body:
     def _styles_of(self, element: Any) -> list[Any]:
         """Its style and those that it is based on. Looking one up is slow."""
         if element.style not in self._styles:
-            chain: list[Any] = []
-            style = Paragraph(element, self._document).style
-            while style is not None and len(chain) < _DEEPEST_STYLE:
-                chain.append(style)
-                style = style.base_style
-            self._styles[element.style] = chain
+            self._styles[element.style] = _with_bases(Paragraph(element, self._document).style)
         return self._styles[element.style]
+
+
+def _with_bases(style: Any) -> list[Any]:
+    chain: list[Any] = []
+    while style is not None and len(chain) < _DEEPEST_STYLE:
+        chain.append(style)
+        style = getattr(style, "base_style", None)
+    return chain
+
+
+def _hiding_styles(document: Any) -> set[str]:
+    if not document.styles.element.xpath("w:style/w:rPr/w:vanish"):
+        return set()
+    hiding = set()
+    for style in document.styles:
+        settings = (one.font.hidden for one in _with_bases(style) if hasattr(one, "font"))
+        if next((hidden for hidden in settings if hidden is not None), False):
+            hiding.add(style.style_id)
+    return hiding
 
 
 def _name(style: Any) -> str:

@@ -1,23 +1,24 @@
 """HTML: the page's own text, without its menus and scripts."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from lxml import etree, html
 from lxml.html import defs
 
+from faqbot.content import limits
 from faqbot.content.text_files import read_text
+from faqbot.documents.parsers.hidden_html import hidden_parts
 from faqbot.documents.parsers.layout import (
     BULLET,
     MINOR_HEADING,
     could_be_heading,
+    hidden_text_warnings,
     raised,
     table_blocks,
     tidy,
     tidy_lines,
 )
-from faqbot.documents.passages import QUESTION_MARKS
 from faqbot.documents.schema import Block, Document, Kind
 from faqbot.errors import FaqbotError
 
@@ -27,7 +28,6 @@ _UNREAD = (
     " | //del | //strike | //*[@role='navigation']"
     " | //footer[not(ancestor::main or ancestor::article)]"
 )
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SECTIONS = {"article", "aside", "details", "figure", "footer", "header", "main", "section"}
 _BLOCKS = defs.block_tags - {"ins"} | _SECTIONS | {*_HEADINGS, "body", "caption", "figcaption"}
 _WIDEST_SPAN = 50
@@ -38,6 +38,7 @@ def read_html(file: Path) -> Document:
 
 
 def parse_html(text: str, file: Path) -> Document:
+    limits.HTML_ELEMENTS.check(text.count("<") - text.count("</"), file)
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = etree.fromstring(text.encode(errors="replace") or b" ", parser)
     if fatal := parser.error_log.filter_from_fatals():
@@ -45,15 +46,17 @@ def parse_html(text: str, file: Path) -> Document:
     if root is None:
         return Document([])
     title = tidy(root.findtext("head/title") or "")
+    hidden = hidden_parts(root)
     for element in root.xpath(_UNREAD):
         element.drop_tree()
-    for element in root.xpath("body//*[@hidden or @style]"):
-        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
-        if hidden and not _folds_out(element):
-            element.drop_tree()
+    left_out = [
+        str(part)
+        for part in hidden
+        if root in part.element.iterancestors() and tidy(part.take_out())
+    ]
     for element in root.xpath("//sup//*|//sup"):
         element.text = raised(element.text or "")
-    return Document(_blocks(root), title)
+    return Document(_blocks(root), title, hidden_text_warnings(left_out))
 
 
 def _blocks(element: Any) -> list[Block]:
@@ -124,17 +127,6 @@ class _Page:
         shown = tidy(element.text_content()) if address else ""
         if address.startswith(("https://", "http://")) and shown and shown not in address:
             self._text.append(f" ({address})")
-
-
-def _folds_out(element: Any) -> bool:
-    """Tabs and the answers of an FAQ page are hidden only until they are clicked."""
-    if element.xpath("@id | @role | @aria-labelledby"):
-        return True
-    opener = element.getprevious()
-    if opener is None:
-        return False
-    clickable = any(one.tag in (*_HEADINGS, "button") for one in (opener, *opener))
-    return clickable or tidy(opener.text_content()).endswith(QUESTION_MARKS)
 
 
 def _is_bold_line(element: Any) -> bool:

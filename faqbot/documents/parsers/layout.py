@@ -15,6 +15,7 @@ _ENDED = regex.compile(r"[\p{Sentence_Terminal}:፦][\"'”’»)\]]*$")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LONGEST_HEADING_WORDS = 10
 _MOST_LABEL_CHARACTERS = 60
+_PLACES_NAMED = 5
 
 
 def tidy(text: str) -> str:
@@ -28,6 +29,12 @@ def tidy_lines(text: str) -> str:
 def raised(text: str) -> str:
     """A superscript, whose digits must not join the number before them."""
     return text.translate(_RAISED)
+
+
+def hidden_text_warnings(places: list[str]) -> tuple[str, ...]:
+    listed = ", ".join(list(dict.fromkeys(places))[:_PLACES_NAMED])
+    warning = f"has hidden text, which is left out: {listed}. Show it, or delete it."
+    return (warning,) if places else ()
 
 
 def ends_sentence(text: str) -> bool:

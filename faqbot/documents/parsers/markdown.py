@@ -1,10 +1,12 @@
 """Markdown, by way of HTML."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from faqbot.content import limits
 from faqbot.content.text_files import read_text
 from faqbot.documents.parsers.html import parse_html
 from faqbot.documents.passages import QUESTION_MARKS
@@ -22,11 +24,13 @@ _QUESTION_LINE = re.compile(
 
 
 def read_markdown(file: Path) -> Document:
-    text, title = "\n".join(read_text(file).splitlines()) + "\n", ""
+    lines = read_text(file).splitlines()
+    limits.MARKDOWN_LINES.check(len(lines), file)
+    text, title = "\n".join(lines) + "\n", ""
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         title = found[1].strip(" \t\"'") if (found := _TITLE.search(front[1])) else ""
     text = _TYPED_BULLET.sub(r"\1- ", _TIGHT_HEADING.sub(r"\1 ", text))
     text = _QUESTION_LINE.sub(r"\n\1\n\n", text)
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    return Document(parse_html(html, file).blocks, title)
+    return replace(parse_html(html, file), title=title)

@@ -9,6 +9,7 @@ from statistics import median_low
 
 import pypdfium2
 
+from faqbot.content import limits
 from faqbot.content.text_files import read_bytes
 from faqbot.documents.parsers.layout import (
     MINOR_HEADING,
@@ -21,7 +22,6 @@ from faqbot.documents.parsers.pdf_glyphs import Run, page_runs
 from faqbot.documents.schema import Block, Document
 from faqbot.errors import FaqbotError
 
-MOST_PAGES = 5000
 _LARGER = 1.12
 _TALLEST_ROW = 10  # in font sizes; a longer way up leads to the page's next column
 _LONGEST_FIRST_CELL = 80
@@ -39,8 +39,7 @@ def read_pdf(file: Path) -> Document:
             raise FaqbotError("is encrypted. Save a copy without a password.", file) from None
         raise FaqbotError("is damaged, or not a PDF. Export it again.", file) from None
     with pdf:
-        if len(pdf) > MOST_PAGES:
-            raise FaqbotError(f"has more than {MOST_PAGES} pages. Split it.", file)
+        limits.PAGES.check(len(pdf), file)
         pages, heights, scanned = [], [], []
         for number, page in enumerate(pdf, start=1):
             pages.append(page_runs(page))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from faqbot.content import limits
 from faqbot.content.text_files import read_text
 from faqbot.documents.parsers.layout import (
     as_item,
@@ -28,6 +29,7 @@ def read_plain(file: Path) -> Document:
                 blocks += table_blocks([line.rstrip().split("\t") for line in run])
             else:
                 blocks += _blocks(list(filter(None, map(tidy, run))))
+            limits.PARAGRAPHS.check(len(blocks), file)
     return Document(blocks)
 
 
