@@ -90,7 +90,10 @@ def test_a_torn_question_offers_the_close_intents(make_bot):
     ]
     reply = Bot.load(make_bot([*CHATTY, *renewals])).reply("i want to renew")
     assert reply.kind == "clarify"
-    assert sorted(option.title for option in reply.options) == ["locker renewal", "permit renewal"]
+    assert sorted(option.title for option in reply.options) == [
+        "renew my locker",
+        "renew my permit",
+    ]
 
 
 def test_counter_examples_turn_look_alikes_away(make_bot):
