@@ -1,5 +1,8 @@
 # Put POSTGRES_PASSWORD (letters and digits) and the channels' secrets in deploy/.env, then:
 #   docker compose -f deploy/compose.yaml up --build
+
+# The database's volume is named after this. With another name, the bot starts on an empty one.
+name: deploy
 services:
   bot:
     build:
@@ -9,7 +12,7 @@ services:
     environment:
       DATABASE_URL: postgresql://faqbot:${POSTGRES_PASSWORD:?set it in deploy/.env}@database/faqbot
     ports:
-      - 127.0.0.1:8000:8000
+      - 127.0.0.1:${HOST_PORT:-8000}:8000
     depends_on:
       database:
         condition: service_healthy

@@ -136,3 +136,8 @@ def test_the_example_channel_works(extended, make_bot, gateway):
             assert sent.get(timeout=30) == {"to": "5550100", "text": "We are open from 9 to 18."}
         finally:
             server.terminate()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_heroku_does_not_take_a_commands_options_for_its_own(page):
+    assert not re.search(r"heroku run (?!-- )", page.read_text(encoding="utf-8"))

@@ -3,6 +3,8 @@
 The files in deployment/ are links to the repository's own, so the two cannot drift apart.
 """
 
+import re
+import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +12,8 @@ from faqbot.errors import FaqbotError
 from faqbot.scaffold.wheel import own_wheel
 
 _HERE = Path(__file__).parent
-_IGNORED = b".faqbot/\n.venv/\n.env\n"
+_COMPOSE = "deploy/compose.yaml"
+_IGNORED = b".faqbot/\n.faqbot-cache/\n.venv/\n.env\n"
 
 
 def create_bot(folder: Path) -> tuple[list[str], list[str]]:
@@ -27,6 +30,7 @@ def create_bot(folder: Path) -> tuple[list[str], list[str]]:
     files[f"wheels/{wheel_name}"] = wheel
     files["requirements.txt"] += f"./wheels/{wheel_name}\n".encode()
     files[".gitignore"] = _IGNORED
+    files[_COMPOSE] = files[_COMPOSE].replace(b"name: deploy", f"name: {_project(folder)}".encode())
 
     kept = [name for name in files if (folder / name).exists()]
     written = [name for name in files if name not in kept]
@@ -40,6 +44,12 @@ def create_bot(folder: Path) -> tuple[list[str], list[str]]:
         cause = f"cannot make a bot here ({error.strerror}). Name a folder that you can write to."
         raise FaqbotError(cause, folder) from error
     return written, kept
+
+
+def _project(folder: Path) -> str:
+    """A name for Compose that no other bot on the host has, even in a folder of the same name."""
+    words = re.findall("[a-z0-9]+", folder.resolve().name.lower()) or ["faqbot"]
+    return "-".join([*words, secrets.token_hex(3)])
 
 
 def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:

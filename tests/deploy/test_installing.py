@@ -12,7 +12,10 @@ from contextlib import contextmanager
 
 import pytest
 import requests
+import yaml
 
+from faqbot.scaffold import create_bot
+from faqbot.store.store import sqlite_file
 from tests.conftest import ROOT
 from tests.store.databases import new_database
 
@@ -95,12 +98,12 @@ def test_a_slug_is_built_moved_and_started_without_a_network(app, cli, backend, 
     dyno = app.rename(app.with_name("app"))
     for file in [*dyno.glob("intents/*"), *dyno.glob("documents/*")]:
         file.touch()
-    built = sorted(dyno.glob(".faqbot/cache/*/*"))
+    built = sorted(dyno.glob(".faqbot-cache/*/*"))
     try:
         command = (dyno / "Procfile").read_text().removeprefix("web: ")
         with serving(command, dyno, **settings, **heroku, **NO_NETWORK) as chat:
             assert chat(QUESTION)["tag"] == "hours"
-        assert sorted(dyno.glob(".faqbot/cache/*/*")) == built
+        assert built and sorted(dyno.glob(".faqbot-cache/*/*")) == built
         assert not list(dyno.glob(".faqbot/*.sqlite3"))
     finally:
         dyno.rename(app)
@@ -133,3 +136,22 @@ def test_init_completes_a_bot_and_overwrites_nothing(make_bot, cli):
     assert os.access(folder / "bin/post_compile", os.X_OK)
     wheel = (folder / "requirements.txt").read_text().splitlines()[-1]
     assert (folder / wheel).is_file()
+
+
+def test_each_new_bot_is_a_compose_project_of_its_own(tmp_path):
+    def project(folder):
+        return yaml.safe_load((folder / "deploy/compose.yaml").read_text())["name"]
+
+    folders = [tmp_path / "a" / "My bot", tmp_path / "b" / "My bot", tmp_path / "ሰላም"]
+    for folder in folders:
+        create_bot(folder)
+    names = [project(folder) for folder in folders]
+    assert len(set(names)) == 3 and all(re.fullmatch("[a-z0-9][a-z0-9-]*", n) for n in names)
+    create_bot(folders[0])
+    assert (project(folders[0]), project(ROOT)) == (names[0], "deploy"), "a volume is left behind"
+
+
+def test_the_deployed_cache_is_apart_from_the_database():
+    files = [ROOT / name for name in ("Procfile", "bin/post_compile", "deploy/Dockerfile")]
+    [cache] = {re.search(r"FAQBOT_CACHE_DIR=(\S+)", file.read_text())[1] for file in files}
+    assert not (ROOT / cache).is_relative_to(sqlite_file(ROOT).parent)
