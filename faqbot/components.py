@@ -4,12 +4,14 @@ Documents and small talk are imported only for a bot that has them.
 """
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faqbot.classify.backends import backend_named
 from faqbot.classify.models import backend_model
 from faqbot.content import Content, load_content
+from faqbot.content.entries import Source
 from faqbot.errors import FaqbotError
 from faqbot.settings import Settings, load_settings
 
@@ -22,8 +24,8 @@ _WARNINGS_SHOWN = 3
 log = logging.getLogger(__name__)
 
 
-def content_with_warnings(path: Path) -> Content:
-    content = load_content(path)
+def content_with_warnings(path: Path, read: Callable[[Path], Source] | None = None) -> Content:
+    content = load_content(path, read)
     for finding in content.findings[:_WARNINGS_SHOWN]:
         log.warning("%s", finding)
     if more := content.findings[_WARNINGS_SHOWN:]:

@@ -1,4 +1,4 @@
-"""Reloads a bot when its files change, for the server and the studio alike."""
+"""Notices when a bot's files change, and reloads it."""
 
 import threading
 from pathlib import Path
@@ -12,24 +12,19 @@ _FOLDERS = ("intents", "documents", "dialogues", "models")
 
 
 class Reloader:
-    def __init__(self, path: Path, backend: str | None = None, apart: bool = False):
-        self._path, self._backend, self._apart = path, backend, apart
+    def __init__(self, path: Path, backend: str | None = None):
+        self._path, self._backend = path, backend
         self._loaded: tuple[object, Bot] | None = None
-        self._last_seen: object = None
         self._loading = threading.Lock()
-
-    def is_edited(self) -> bool:
-        """Since `current` last looked, whether or not it could use the files."""
-        return signature(self._path) != self._last_seen
 
     def current(self) -> Bot:
         """The bot as its files are now: the same object, unless they have changed."""
         with self._loading:
-            files = self._last_seen = signature(self._path)
+            files = signature(self._path)
             if self._loaded is None or self._loaded[0] != files:
                 content = content_with_warnings(self._path)
                 settings = load_settings(self._path, backend=self._backend)
-                self._loaded = files, Bot(content, settings, apart=self._apart)
+                self._loaded = files, Bot(content, settings)
             return self._loaded[1]
 
 
@@ -37,11 +32,11 @@ def signature(path: Path) -> tuple[object, ...]:
     """Differs from its earlier value once a file of the bot is changed, added or removed."""
     if path.is_dir():
         files = [file for folder in _FOLDERS for file in files_under(path / folder)]
-        return tuple(_stamp(file) for file in [path / "faqbot.toml", *files])
-    return (_stamp(path),)
+        return tuple(stamp(file) for file in [path / "faqbot.toml", *files])
+    return (stamp(path),)
 
 
-def _stamp(file: Path) -> object:
+def stamp(file: Path) -> object:
     try:
         status = file.stat()
     except OSError:

@@ -1,9 +1,6 @@
 """Commands for the operator: run the bot, and look after its users."""
 
-import gc
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -38,7 +35,10 @@ def serve(
     ] = False,
 ) -> None:
     """Serve the web chat and the webhooks, and answer what they bring."""
-    with _loading_for_good():
+    from faqbot.server.memory import collector_paused, tune_allocator
+
+    tune_allocator()
+    with collector_paused():
         from faqbot.server.http import listen, run_server
         from faqbot.server.launch import Launch
 
@@ -51,7 +51,10 @@ def serve(
 @commands.command()
 def worker(bot: BotPath = HERE, backend: Backend = None) -> None:
     """Help to answer and send what `serve` has stored."""
-    with _loading_for_good():
+    from faqbot.server.memory import collector_paused, tune_allocator
+
+    tune_allocator()
+    with collector_paused():
         from faqbot.server.launch import Launch, run_worker
 
         launch = Launch(bot, backend)
@@ -109,11 +112,3 @@ def _store_of(bot: Path) -> "Store":
     if not has_store(bot):
         load_content(bot)  # refuses a wrong folder, where a new database would say that all is well
     return open_store(bot)
-
-
-@contextmanager
-def _loading_for_good() -> Iterator[None]:
-    gc.disable()  # loading makes many objects and little garbage
-    yield
-    gc.freeze()  # or the collector would write to the pages that forked processes share
-    gc.enable()

@@ -1,6 +1,6 @@
 """Reads a bot's files once, into a Content."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from faqbot.content import limits
@@ -17,7 +17,7 @@ from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 
 
-def load_content(path: Path) -> Content:
+def load_content(path: Path, read: Callable[[Path], Source] | None = None) -> Content:
     """The bot at `path`: one intents file, or a folder with `intents/` or `documents/`."""
     if not path.exists():
         message = "there is no such file or folder. Check the path, or make a bot with"
@@ -32,7 +32,7 @@ def load_content(path: Path) -> Content:
         )
     message = "this kind of file is not read. Save it as JSON, CSV or xlsx."
     findings = [Finding("unread-file", message, file) for file in unread if file.suffix != ".md"]
-    return assemble(path, [read_source(file) for file in files], documents, findings)
+    return assemble(path, list(map(read or read_source, files)), documents, findings)
 
 
 def _way_to_a_bot(folder: Path, unread: Sequence[Path]) -> str:

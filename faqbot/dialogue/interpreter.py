@@ -17,7 +17,7 @@ from faqbot.text import detect_language, pack_for
 class Interpreter:
     def __init__(self, content: Content, classifier: Classifier | None):
         self._classifier = classifier
-        self._taught = _usual_first(content.intents)
+        self._taught = usual_first(content.intents)
         self._spoken = list(dict.fromkeys([*self._taught, *content.texts, "en", *BUILT_IN]))
 
     def resumed(self, state: State) -> State:
@@ -56,7 +56,7 @@ class Interpreter:
         return language or decision.ranking.language or state.language
 
 
-def _usual_first(intents: Sequence[Intent]) -> list[str]:
+def usual_first(intents: Sequence[Intent]) -> list[str]:
     """The bot's languages by their number of intents. English wins a tie."""
     counts = Counter(intent.language for intent in intents)
     return sorted(counts, key=lambda language: (-counts[language], language != "en"))

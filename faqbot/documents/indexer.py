@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from faqbot.artifacts.cache import discard, entries
 from faqbot.documents.parse_cache import parsed_file
-from faqbot.encoder import Encoder
+from faqbot.encoder.loader import open_encoder
 from faqbot.retrieve.dense import passage_vectors
 from faqbot.retrieve.index import WARNINGS
 from faqbot.retrieve.indexer import write_index
@@ -28,7 +28,7 @@ def build(
     (target / WARNINGS).write_text(json.dumps(warnings), encoding="utf-8")
     embed = None
     if vectors_from:
-        embed = partial(passage_vectors, Encoder(vectors_from), cache_dir=settings.cache_dir)
+        embed = partial(passage_vectors, open_encoder(vectors_from), cache_dir=settings.cache_dir)
     write_index((passage for file in files for passage in file.passages()), embed, target, settings)
 
 

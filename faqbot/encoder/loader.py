@@ -19,6 +19,11 @@ def load_encoder(name: str, cache_dir: Path) -> Encoder:
         cache_dir.absolute() / "encoders" / digest(FORMAT, _identity(name)),
         lambda unfinished: in_child("faqbot.encoder.onnx_export:build", name, unfinished),
     )
+    return open_encoder(folder)
+
+
+def open_encoder(folder: Path) -> Encoder:
+    """A built one. A forked child gets the one that its parent has open."""
     with _lock:
         return _opened(folder)
 

@@ -12,7 +12,7 @@ from faqbot.conversation import WELCOME_PAYLOAD, Message, Reply, State
 from faqbot.server.live_bot import LiveBot, Outcome, Prompt
 from faqbot.server.recorder import Recorder
 from faqbot.settings import Settings
-from faqbot.store.queue import Queue
+from faqbot.store import Store
 from faqbot.store.work import Answers, Claim, Incoming, Unanswered
 from faqbot.turns import finish_turn
 
@@ -35,11 +35,13 @@ class Memory:
 
 
 class Conversation:
-    def __init__(self, claim: Claim, channel: Channel, bot: LiveBot, settings: Settings):
+    def __init__(
+        self, claim: Claim, channel: Channel, bot: LiveBot, settings: Settings, now: float
+    ):
         self._claim, self._channel, self._bot, self._settings = claim, channel, bot, settings
         self._memory = Memory(**claim.memory)
         self._inbox = deque(claim.inbox)
-        self._greet = False
+        self._greet, self._is_expired = False, now > claim.window_closes
         self.answers = Answers(claim, vars(self._memory))
 
     def next_prompt(self) -> tuple[Incoming, Prompt] | None:
@@ -61,7 +63,7 @@ class Conversation:
         message, before = prompt
         if outcome is None:
             self._leave(ERROR, "the bot failed on this message, and apologised")
-        reply, after = outcome or self._bot.apology(before)
+        reply, after = outcome or self._bot.apology(prompt)
         exchange, notice = finish_turn(self._claim.user, message, before, reply, self._settings)
         greet = self._greet and message.payload != WELCOME_PAYLOAD
         self.answers.bodies += self._channel.render(self._with_welcome(reply) if greet else reply)
@@ -81,7 +83,7 @@ class Conversation:
         excess = self._memory.minute_count - self._settings.rate_limit
         if event.kind == "standby" or event.sent_at < self._claim.paused_until:
             self._leave(Failure.TAKEN_OVER)
-        elif time.time() > self._claim.window_closes:
+        elif self._is_expired:
             self._leave(Failure.EXPIRED)
         elif self._settings.rate_limit and excess > 0:
             self._leave(FLOODING)
@@ -128,11 +130,15 @@ class Conversation:
 
 class Answerer:
     def __init__(
-        self, channel: Channel, bot: LiveBot, queue: Queue, recorder: Recorder, settings: Settings
+        self, channel: Channel, bot: LiveBot, store: Store, recorder: Recorder, settings: Settings
     ):
         self._channel, self._bot, self._settings = channel, bot, settings
-        self._queue, self._recorder = queue, recorder
+        self._queue, self._clock, self._recorder = store.queue, store.clock, recorder
         self._asked_at = math.inf
+
+    @property
+    def is_outdated(self) -> bool:
+        return self._bot.is_outdated
 
     @property
     def thinking_seconds(self) -> float:
@@ -141,7 +147,8 @@ class Answerer:
 
     def __call__(self, claims: Sequence[Claim]) -> list[Answers]:
         """The bot takes all the first messages at once, then all the second ones, and so on."""
-        everyone = [Conversation(c, self._channel, self._bot, self._settings) for c in claims]
+        now = self._clock.now()
+        everyone = [Conversation(c, self._channel, self._bot, self._settings, now) for c in claims]
         asking = everyone
         while waiting := [(one, *found) for one in asking if (found := one.next_prompt())]:
             asking = [one for one, _, _ in waiting]

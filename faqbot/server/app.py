@@ -40,13 +40,26 @@ def create_app(service: Service, limits: ChatLimits) -> Flask:
     proxies = service.settings.proxies
     if proxies := int("DYNO" in os.environ) if proxies is None else proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
+    else:
+        _add_proxy_warning(app, limits)
     return app
+
+
+def _add_proxy_warning(app: Flask, limits: ChatLimits) -> None:
+    @app.before_request
+    def warn_once() -> None:
+        if "HTTP_X_FORWARDED_FOR" in request.environ and not limits.has_warned_of_proxy[0]:
+            limits.has_warned_of_proxy[0] = True
+            log.warning(
+                "Requests carry X-Forwarded-For, but `proxies` is 0, so all who come through a "
+                "proxy count as one address. Behind one, set FAQBOT_PROXIES=1."
+            )
 
 
 def _add_monitoring(app: Flask, service: Service) -> None:
     @app.get("/healthz")
     def health() -> Response:
-        service.store.check()
+        service.check()
         return json_response({"status": "ok"})
 
     @app.get("/metrics")

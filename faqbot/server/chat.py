@@ -11,10 +11,10 @@ from itsdangerous import BadData, URLSafeTimedSerializer
 from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 
 from faqbot.channels.json_fields import language_at, parse_json, text_at
-from faqbot.conversation import Message, State
-from faqbot.server.batcher import Batcher
+from faqbot.conversation import WELCOME_PAYLOAD, Message, State, Turn
 from faqbot.server.bodies import json_response, read_body
-from faqbot.server.rate_limits import ChatLimits
+from faqbot.server.fair_queue import FairQueue
+from faqbot.server.rate_limits import ChatLimits, subscriber_of
 from faqbot.server.service import Service
 from faqbot.store import StoreError
 from faqbot.store.history import DAY
@@ -41,16 +41,17 @@ class WebChat:
     def __init__(self, service: Service, limits: ChatLimits):
         self._service, self._limits, settings = service, limits, service.settings
         self._tokens = URLSafeTimedSerializer(service.secret_key, salt="web chat")
-        self._respond = Batcher(service.bot.respond_all)
+        self._queue = FairQueue(service.bot.respond_all, limits.processor_time)
         self._body_limit = settings.max_message_length * _BYTES_PER_LETTER + _BYTES_BESIDE_TEXT
 
     def answer(self) -> Response:
         started, service = time.monotonic(), self._service
         asked = self._read_request()
         message = _message(asked)
-        user, before = self._conversation(asked) or _new_conversation(asked)
+        known = self._conversation(asked)
+        user, before = known or _new_conversation(asked)
         self._limit(user, before)
-        reply, after = self._respond((message, before)) or service.bot.apology(before)
+        reply, after = self._respond(message, before, is_tokenless=not known)
         exchange, notice = finish_turn(user, message, before, reply, service.settings)
         service.recorder.keep(exchange)
         service.recorder.count_reply(CHANNEL, reply.kind, time.monotonic() - started)
@@ -81,8 +82,11 @@ class WebChat:
         if not (token := text_at(body, "token")):
             return None
         try:
-            user, state = self._tokens.loads(token, max_age=TOKEN_DAYS * DAY)
+            # `max_age` would also refuse a token from a machine whose clock is a second ahead.
+            (user, state), signed = self._tokens.loads(token, return_timestamp=True)
         except BadData:
+            return None
+        if time.time() - signed.timestamp() > TOKEN_DAYS * DAY:
             return None
         return user, State.from_json(state)
 
@@ -90,8 +94,24 @@ class WebChat:
         # A user's refused requests do not count against the others at that address.
         limits = self._limits
         if wait := limits.by_user.wait_for(user) or limits.by_address.wait_for(_address()):
-            text = self._service.bot.text("slow_down", state.language)
-            raise TooManyRequests(text, retry_after=wait)
+            raise self._slow_down(state, wait)
+
+    def _respond(self, message: Message, state: State, is_tokenless: bool) -> Turn:
+        address, tokenless_time = _address(), self._limits.tokenless_time
+        # The page opens with the welcome, which gives it a token whatever others there have done.
+        is_limited = is_tokenless and message != Message(None, WELCOME_PAYLOAD)
+        if is_limited and (wait := tokenless_time.seconds_to_wait(address)):
+            raise self._slow_down(state, wait)
+        if not self._queue.has_room_for(address):
+            raise self._slow_down(state, 1)
+        outcome, seconds = self._queue.respond(address, (message, state))
+        if is_limited:
+            tokenless_time.spend(address, seconds)
+        return outcome or self._service.bot.apology((message, state))
+
+    def _slow_down(self, state: State, seconds: int) -> TooManyRequests:
+        text = self._service.bot.text("slow_down", state.language)
+        return TooManyRequests(text, retry_after=seconds)
 
     def _tell_staff(self, notice: Notice) -> None:
         if self._limits.notices.wait_for(_address()):
@@ -106,7 +126,7 @@ class WebChat:
 
 
 def _address() -> str:
-    return request.remote_addr or ""
+    return subscriber_of(request.remote_addr or "")
 
 
 def _message(body: dict[str, Any]) -> Message:

@@ -6,6 +6,7 @@ import time
 from faqbot.channels.protocol import Failure, Sender, SendError
 from faqbot.server.recorder import Recorder
 from faqbot.settings import Settings
+from faqbot.store.clock import Clock
 from faqbot.store.work import Claim, Outgoing, Progress, Unanswered
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,8 @@ ADVICE = {
 
 
 class Dispatcher:
-    def __init__(self, sender: Sender, recorder: Recorder, settings: Settings):
+    def __init__(self, sender: Sender, recorder: Recorder, clock: Clock, settings: Settings):
+        self._clock = clock
         self._sender, self._recorder, self._longest_wait = sender, recorder, settings.retry_seconds
 
     def send(self, claim: Claim, outgoing: Outgoing) -> Progress:
@@ -40,7 +42,7 @@ class Dispatcher:
         )
 
     def _attempt(self, claim: Claim, outgoing: Outgoing) -> SendError | None:
-        if time.time() > claim.window_closes:
+        if self._clock.now() > claim.window_closes:
             return SendError(Failure.EXPIRED, "the window closed before it could be sent")
         if time.time() < claim.paused_until:
             return SendError(Failure.TAKEN_OVER, "a person answered before it could be sent")

@@ -1,5 +1,6 @@
 """Runs the app under gunicorn."""
 
+import gc
 import signal
 import socket
 import struct
@@ -12,6 +13,7 @@ from gunicorn.glogging import Logger
 
 from faqbot.errors import FaqbotError
 from faqbot.server.app import create_app
+from faqbot.server.arbiter import ReloadingArbiter
 from faqbot.server.launch import Launch, ignore_sigterm
 from faqbot.server.rate_limits import ChatLimits
 from faqbot.server.service import Service
@@ -19,6 +21,7 @@ from faqbot.server.service import Service
 THREADS = 32
 STALLED_SECONDS = 10
 REQUESTS_OF_A_CONNECTION = 100
+HEADER_BYTES_KEPT = 16_384
 
 
 def run_server(launch: Launch, listener: socket.socket, processes: int) -> None:
@@ -48,8 +51,11 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def _limit_connection(_worker: Any, request: Any) -> None:
-    """A connection stays with its process, so a proxy's few could all keep to the same one."""
+    # A connection stays with its process, so a proxy's few could all keep to the same one.
     if request.req_number >= REQUESTS_OF_A_CONNECTION:
+        request.force_close()
+    # An idle connection holds on to its last request, and there may be a thousand.
+    if sum(len(name) + len(value) for name, value in request.headers) > HEADER_BYTES_KEPT:
         request.force_close()
 
 
@@ -70,7 +76,7 @@ class _Gunicorn(BaseApplication):
     def __init__(self, launch: Launch, listener: int, processes: int):
         self._launch, self._listener, self._processes = launch, listener, processes
         self._service: Service | None = None
-        self._limits = ChatLimits(launch.settings.rate_limit)  # before the fork, to be shared
+        self._limits = ChatLimits(launch.settings.rate_limit)
         super().__init__()
 
     def load_config(self) -> None:
@@ -86,11 +92,15 @@ class _Gunicorn(BaseApplication):
             "logger_class": _OurLog,
             "loglevel": "warning",
             "pre_request": _limit_connection,
+            "post_fork": lambda _arbiter, _worker: gc.freeze(),  # the bot too, from here on
             "post_worker_init": lambda worker: self._drain_on_sigterm(worker),
             "worker_exit": lambda _arbiter, _worker: self._stop(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)
+
+    def run(self) -> None:
+        ReloadingArbiter(self, self._launch.bot, self._launch.settings.reload_seconds).run()
 
     def load(self) -> Flask:
         self._service = self._launch.start()

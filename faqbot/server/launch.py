@@ -1,10 +1,11 @@
 """Checks and builds all that a server needs, once, before its processes start."""
 
+import gc
 import logging
 import os
 import signal
-import threading
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -15,11 +16,9 @@ from faqbot.server.live_bot import LiveBot
 from faqbot.server.logs import set_up_logging
 from faqbot.server.service import Service
 from faqbot.settings import Settings, load_settings
-from faqbot.store import open_store
+from faqbot.store import StoreError, open_store
 
 log = logging.getLogger(__name__)
-
-CATCH_UP_SECONDS = 30
 
 
 class Launch:
@@ -33,19 +32,18 @@ class Launch:
             if poll and platform.poller
         }
         self.channels = _channels(self.settings, self._pollers)
-        self._bot = LiveBot(path, backend)
+        # The collector writes to all that it visits, and so would copy the pages that forks share.
+        gc.freeze()  # the libraries, but not the bot, which an edit makes garbage
+        self.bot = LiveBot(path, backend)
         self._store = open_store(path)
         self._secret_key = os.environ.get("SECRET_KEY") or self._store.secret_key()
+        with suppress(StoreError):  # a full disk must not keep the web chat from starting
+            self._store.clock.synchronise()
         self._store.close()
 
     def start(self) -> Service:
         """Call it after any fork, which threads and connections do not survive."""
-        if self.settings.reload_seconds:
-            # A process that replaces another has the bot from when the server started.
-            catching_up = threading.Thread(target=self._bot.refresh, daemon=True)
-            catching_up.start()
-            catching_up.join(CATCH_UP_SECONDS)
-        service = Service(self._bot, self._store, self.channels, self.settings, self._secret_key)
+        service = Service(self.bot, self._store, self.channels, self.settings, self._secret_key)
         service.start(self._pollers)
         return service
 
@@ -58,6 +56,7 @@ def run_worker(launch: Launch) -> None:
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda number, _: signals.put(number))
     service = launch.start()
+    service.follow_edits()
     print(f"Working for {', '.join(service.channels)}.", flush=True)
     signals.get()
     service.stop()

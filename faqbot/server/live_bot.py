@@ -1,18 +1,25 @@
 """The bot that a server holds: reloaded when edited, and shielded from its own exceptions."""
 
+import gc
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from faqbot.content.texts import text_for
+from faqbot.bot import Bot
+from faqbot.content.texts import BUILT_IN, text_for
 from faqbot.conversation import Message, Reply, State, Turn
+from faqbot.dialogue.interpreter import usual_first
 from faqbot.errors import FaqbotError
-from faqbot.reload import Reloader
+from faqbot.server.memory import shared_zeros, trim_heap
+from faqbot.server.snapshots import Snapshot, SnapshotReader
+from faqbot.text import detect_language
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 30
+_ENOUGH_FOR_A_LANGUAGE = 200  # characters
 
 Prompt = tuple[Message, State]
 Outcome = Turn | None  # None if the bot failed on this message
@@ -20,18 +27,28 @@ Outcome = Turn | None  # None if the bot failed on this message
 
 class LiveBot:
     def __init__(self, path: Path, backend: str | None = None):
-        self._reloader = Reloader(path, backend, apart=True)
-        self._bot = self._reloader.current()
-        self._bot.warm_up()
+        self._files = SnapshotReader(path, backend)
+        self._served = self._files.latest
+        self._bot = _warmed_up(self._served)
         self._next_try = 0.0
+        self._edits, self._edits_anywhere = 0, shared_zeros(1, int)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the process that this one was forked from has loaded an edit since."""
+        return self._edits < self._edits_anywhere.item()
 
     def text(self, name: str, language: str) -> str:
-        content = self._bot.content
-        usual = next((intent.language for intent in content.intents), "")
-        return text_for(content, name, language or usual)
+        return text_for(self._bot.content, name, language or self._languages()[0])
 
-    def apology(self, state: State) -> Turn:
-        return Reply("fallback", self.text("error", state.language), language=state.language), state
+    def apology(self, prompt: Prompt) -> Turn:
+        message, state = prompt
+        spoken, language = self._languages(), state.language
+        with suppress(Exception):  # this may be what failed
+            text = (message.text or "")[:_ENOUGH_FOR_A_LANGUAGE]
+            language = detect_language(text, spoken) or language
+        language = language if language in spoken else spoken[0]
+        return Reply("fallback", self.text("error", language), language=language), state
 
     def respond_all(self, prompts: Sequence[Prompt]) -> list[Outcome]:
         try:
@@ -43,17 +60,53 @@ class LiveBot:
             return [None]
 
     def refresh(self) -> None:
-        """Files that failed are tried again, since the cause may have been memory or a disk."""
-        if time.monotonic() < self._next_try and not self._reloader.is_edited():
-            return
-        try:
-            bot = self._reloader.current()
-        except FaqbotError as error:
-            log.error("The edited bot cannot be used, so the old one stays. %s", error)
-            return
-        finally:
-            self._next_try = time.monotonic() + RETRY_SECONDS
-        if bot is not self._bot:
-            bot.warm_up()
-            self._bot = bot
+        if self.load(self.candidates()):
             log.info("The edited bot is in use.")
+
+    def candidates(self) -> list[Snapshot]:
+        """What should replace the bot, best first. None unless there is an edit to take up.
+
+        One that failed is tried again, since the cause may have been memory or a disk.
+        """
+        is_behind = self._files.latest != self._served and time.monotonic() >= self._next_try
+        if not is_behind and not self._files.is_edited():
+            return []
+        return self._files.read().fallbacks(self._served)
+
+    def load(self, candidates: Sequence[Snapshot]) -> bool:
+        """Serves the first that can be built. Returns whether there was one."""
+        found = first_built(candidates)
+        if candidates:
+            self.retry_later()
+        if found:
+            self._served, self._bot = candidates[found[0]], found[1]
+            self._edits += 1
+            self._edits_anywhere[0] = self._edits
+            gc.collect()
+            trim_heap()
+        return bool(found)
+
+    def retry_later(self) -> None:
+        self._next_try = time.monotonic() + RETRY_SECONDS
+
+    def _languages(self) -> list[str]:
+        content = self._bot.content
+        return [*usual_first(content.intents), *content.texts, "en", *BUILT_IN]
+
+
+def first_built(candidates: Sequence[Snapshot]) -> tuple[int, Bot] | None:
+    """Its place among them, and its bot. Trains what the cache lacks."""
+    for place, snapshot in enumerate(candidates):
+        try:
+            return place, _warmed_up(snapshot)
+        except FaqbotError as error:
+            log.error("An edit cannot be trained, so the old one stays. %s", error)
+        except Exception:
+            log.exception("An edit cannot be loaded, so the old one stays.")
+    return None
+
+
+def _warmed_up(snapshot: Snapshot) -> Bot:
+    bot = Bot(snapshot.content, snapshot.settings, apart=True)
+    bot.warm_up()
+    return bot

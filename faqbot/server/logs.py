@@ -58,5 +58,5 @@ def set_up_logging(settings: Settings) -> None:
     handler.setFormatter(_Discreet(secrets, settings.log_text))
     handler.addFilter(_NoRepeats())
     logging.basicConfig(handlers=[handler], force=True)
-    for name in ("faqbot.server", "faqbot.turns"):
+    for name in ("faqbot.server", "faqbot.store", "faqbot.turns"):
         logging.getLogger(name).setLevel(logging.INFO)

@@ -6,7 +6,8 @@ from collections import Counter, deque
 from faqbot.store import Store, StoreError
 from faqbot.store.history import Exchange
 
-MOST_WAITING = 20_000  # while the database is away; beyond this the oldest are dropped
+# While the database is away. Beyond either, the oldest are dropped.
+MOST_WAITING, MOST_CHARACTERS = 20_000, 3_000_000
 SECONDS_BUCKETS = (0.005, 0.025, 0.1, 0.5, 2.0, 10.0, 60.0, float("inf"))
 
 
@@ -14,12 +15,15 @@ class Recorder:
     def __init__(self, store: Store):
         self._store = store
         self._lock, self._flushing = threading.Lock(), threading.Lock()
-        self._exchanges: deque[Exchange] = deque(maxlen=MOST_WAITING)
+        self._exchanges: deque[Exchange] = deque()
+        self._characters = 0
         self._counts: Counter[str] = Counter()
 
     def keep(self, exchange: Exchange) -> None:
         with self._lock:
             self._exchanges.append(exchange)
+            self._characters += _size(exchange)
+            self._drop_oldest()
 
     def count(self, metric: str, *labels: str, amount: float = 1) -> None:
         with self._lock:
@@ -36,13 +40,23 @@ class Recorder:
             with self._lock:
                 exchanges, counts = list(self._exchanges), self._counts
                 self._exchanges.clear()
-                self._counts = Counter()
+                self._counts, self._characters = Counter(), 0
             if not exchanges and not counts:
                 return
             try:
                 self._store.record(exchanges, counts)
             except StoreError:
                 with self._lock:
-                    self._exchanges = deque([*exchanges, *self._exchanges], MOST_WAITING)
+                    self._exchanges = deque([*exchanges, *self._exchanges])
+                    self._characters += sum(map(_size, exchanges))
+                    self._drop_oldest()
                     self._counts.update(counts)
                 raise
+
+    def _drop_oldest(self) -> None:
+        while len(self._exchanges) > MOST_WAITING or self._characters > MOST_CHARACTERS:
+            self._characters -= _size(self._exchanges.popleft())
+
+
+def _size(exchange: Exchange) -> int:
+    return len(exchange.text or "") + len(exchange.reply)

@@ -10,6 +10,7 @@ from faqbot.server.answerer import Answerer
 from faqbot.server.batcher import Batcher
 from faqbot.server.dispatcher import Dispatcher
 from faqbot.server.live_bot import LiveBot
+from faqbot.server.memory import trim_heap
 from faqbot.server.recorder import Recorder
 from faqbot.server.worker import Worker
 from faqbot.settings import Settings
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 0.2
 ERASE_SECONDS = 5
+TRIM_SECONDS = 2
 PURGE_SECONDS = 600
 POLL_RETRY_SECONDS = 2
 
@@ -39,9 +41,10 @@ class Service:
         self.recorder = Recorder(store)
         self._stopped = threading.Event()
         self._store_together = Batcher(self._store_all)
+        self._probe_together = Batcher(self._probe)
         self._workers = {
             channel.name: self._worker(
-                channel, Answerer(channel, bot, store.queue, self.recorder, settings)
+                channel, Answerer(channel, bot, store, self.recorder, settings)
             )
             for channel in channels
         }
@@ -53,6 +56,10 @@ class Service:
         if events:
             self._store_together([arrival_of(channel.name, event) for event in events])
             self._wake(channel.name)
+
+    def check(self) -> None:
+        """Raises StoreError unless an event could be received just now."""
+        self._probe_together(None)
 
     def start(self, pollers: Mapping[str, Poller] | None = None) -> None:
         for worker in self._workers.values():
@@ -66,6 +73,10 @@ class Service:
         _in_thread(
             self._repeat, self._purge, min(PURGE_SECONDS, self.settings.retention_days * DAY)
         )
+        _in_thread(self._repeat, trim_heap, TRIM_SECONDS)
+
+    def follow_edits(self) -> None:
+        """For a process that is alone. Those of a server are replaced instead."""
         if self.settings.reload_seconds:
             _in_thread(self._repeat, self.bot.refresh, self.settings.reload_seconds)
 
@@ -85,7 +96,7 @@ class Service:
         self.store.close()
 
     def _worker(self, sender: Sender, answerer: Answerer | None) -> Worker:
-        dispatcher = Dispatcher(sender, self.recorder, self.settings)
+        dispatcher = Dispatcher(sender, self.recorder, self.store.clock, self.settings)
         return Worker(
             sender.name, self.store.queue, answerer, dispatcher, self.settings.lease_seconds
         )
@@ -100,12 +111,18 @@ class Service:
         self.store.queue.receive([one for delivery in deliveries for one in delivery], behind)
         return [None] * len(deliveries)
 
+    def _probe(self, callers: list[None]) -> list[None]:
+        self.store.queue.probe()
+        return callers
+
     def _poll(self, channel: Channel, poller: Poller) -> None:
-        while not self._stopped.is_set():
+        while not self._stopped.is_set() and not self.bot.is_outdated:
             try:
                 self.receive(channel, poller.fetch())
                 poller.confirm()  # only what is stored
             except SendError as error:
+                if self.bot.is_outdated:  # its successor has taken the poll over
+                    return
                 log.error("Polling %s failed: %s", channel.name.title(), error)
                 self._stopped.wait(error.wait or POLL_RETRY_SECONDS)
             except StoreError as error:
@@ -113,6 +130,7 @@ class Service:
                 self._stopped.wait(POLL_RETRY_SECONDS)
 
     def _purge(self) -> None:
+        self.store.clock.synchronise()
         while self.store.purge(self.settings.retention_days) and not self._stopped.wait(0.1):
             pass
 

@@ -8,7 +8,7 @@ from werkzeug.exceptions import Forbidden, NotFound
 from faqbot.channels import PLATFORMS
 from faqbot.channels.json_fields import parse_json
 from faqbot.channels.protocol import Platform
-from faqbot.server.bodies import read_body
+from faqbot.server.bodies import read_authentic_body
 from faqbot.server.service import Service
 
 BODY_LIMIT = 5 * 2**20  # Messenger may batch 1,000 events
@@ -27,8 +27,8 @@ def webhooks(service: Service) -> Blueprint:
             if challenge is None:
                 raise Forbidden("This is not a verification request with the right token.")
             return Response(challenge, mimetype="text/plain")
-        body = read_body(BODY_LIMIT)
-        if not channel.is_authentic(request.headers, body):  # type: ignore[arg-type]
+        body = read_authentic_body(BODY_LIMIT, partial(channel.is_authentic, request.headers))  # type: ignore[arg-type]
+        if body is None:
             raise Forbidden("The signature or secret is missing or wrong.")
         service.receive(channel, channel.events(parse_json(body)))
         return Response("EVENT_RECEIVED", mimetype="text/plain")

@@ -107,7 +107,7 @@ class Worker:
         """Returns whether there was any."""
         held = self._held.copy().values()
         room = CONNECTIONS - len(held)
-        if not room:
+        if not room or (self._answer and self._answer.is_outdated):
             return False
         # An outage runs out the leases of workers that are alive, with sends yet to record.
         take_over = time.monotonic() > self._take_over_from

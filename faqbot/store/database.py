@@ -1,11 +1,13 @@
 """Connections and transactions: the one place that knows how SQLite and PostgreSQL differ."""
 
+import re
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Double, Table, create_engine, event, literal_column
@@ -13,10 +15,13 @@ from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from faqbot.errors import FaqbotError
 
-POOL_SIZE = 3  # with the one that listens, four connections for a process
 WAIT_SECONDS = 10
+OLDEST_SQLITE = (3, 24)  # the first with ON CONFLICT DO UPDATE
 _WAKE_UP = "faqbot_work"
 _SCHEMA_LOCK = 0x666171626F74
+# libpq gives no error code for a refused connection.
+_NO_FREE_SLOT = re.compile("too many (connections|clients)|connection slots are reserved")
+_SLOT_RETRY_SECONDS = 0.05
 
 
 class StoreError(FaqbotError):
@@ -27,6 +32,7 @@ class Database:
     """SQLite. `Postgres` overrides what differs."""
 
     clock = "((julianday('now') - 2440587.5) * 86400.0)"
+    pool_size = 3
     connect_args: tuple[tuple[str, Any], ...] = (("timeout", WAIT_SECONDS),)
     on_connect: tuple[str, ...] = ("PRAGMA synchronous = FULL", "PRAGMA secure_delete = ON")
 
@@ -38,7 +44,7 @@ class Database:
         self.engine = create_engine(
             url,
             connect_args={k: v for k, v in self.connect_args if k not in url.query},
-            pool_size=POOL_SIZE,
+            pool_size=self.pool_size,
             max_overflow=0,
             pool_timeout=WAIT_SECONDS,
             pool_pre_ping=url.get_backend_name() != "sqlite",
@@ -46,6 +52,7 @@ class Database:
         )
         event.listen(self.engine, "connect", self._configure)
         self._writing = threading.Lock()
+        self._file = _identity(url)
 
     def insert(self, table: Table) -> Any:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
@@ -54,16 +61,16 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         try:
-            with self.engine.connect() as connection:
+            with self._connect() as connection:
                 yield connection
         except SQLAlchemyError as error:
             # Only the first line: PostgreSQL's further lines may quote a row.
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
-            raise StoreError(
-                f"the database cannot be used ({cause}). "
-                "Check that it is running, can be written to and has free space.",
-                self.name,
-            ) from error
+            remedy = "Check that it is running, can be written to and has free space."
+            if _NO_FREE_SLOT.search(cause):
+                remedy = "Run fewer processes, or allow it more connections."
+            message = f"the database cannot be used ({cause}). {remedy}"
+            raise StoreError(message, self.name) from error
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -71,6 +78,7 @@ class Database:
         with self._writing, self.read() as connection, connection.begin():
             _begin_writing(connection)
             yield connection
+        self._require_file()
 
     @contextmanager
     def changing_schema(self) -> Iterator[Connection]:
@@ -97,10 +105,31 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    def _connect(self) -> Connection:
+        self._require_file()
+        return self.engine.connect()
+
+    def _require_file(self) -> None:
+        """SQLite goes on writing to a deleted file, where nobody will find it."""
+        if _identity(self.url) != self._file:
+            raise StoreError(
+                "the database's file was deleted or replaced while in use. "
+                "Put it back, or restart faqbot to go on without what it held.",
+                self.name,
+            )
+
     def _configure(self, connection: Any, _record: Any) -> None:
         for statement in self.on_connect:
             connection.execute(statement)
         connection.commit()
+
+
+def _identity(url: URL) -> tuple[int, int] | None:
+    try:
+        status = Path(url.database or "").stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _begin_writing(connection: Connection) -> None:
@@ -129,6 +158,7 @@ def _patience(connection: Connection, milliseconds: int) -> Iterator[None]:
 
 class Postgres(Database):
     clock = "date_part('epoch', statement_timestamp())"
+    pool_size = 2  # and one listens: three dynos of two processes fit in a plan of 20
     connect_args = (
         ("application_name", "faqbot"),
         ("client_encoding", "utf8"),
@@ -154,6 +184,17 @@ class Postgres(Database):
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
             yield connection
+
+    def _connect(self) -> Connection:
+        """At the server's limit, waits for one of our own or for a slot that another frees."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                return self.engine.connect()
+            except OperationalError as error:
+                if not _NO_FREE_SLOT.search(str(error.orig)) or time.monotonic() > deadline:
+                    raise
+            time.sleep(_SLOT_RETRY_SECONDS)
 
     def erase_deleted(self) -> None:
         """Autovacuum does it."""

@@ -18,7 +18,7 @@ from faqbot.store.tables import feedback, history
 
 DAY = 86400
 LONGEST_TEXT = 2000
-_IDS_AT_ONCE = 5000
+_IDS_AT_ONCE = 900  # SQLite before 3.32 takes 999 parameters
 
 Reason = Literal["fallback", "unanswered", "picked", "unhelpful"]
 

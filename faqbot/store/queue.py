@@ -15,6 +15,7 @@ from sqlalchemy import Connection, Executable
 from faqbot.store.database import Database
 from faqbot.store.history import History
 from faqbot.store.queue_sql import QueueSql
+from faqbot.store.tables import conversations, inbox, seen
 from faqbot.store.work import (
     Answers,
     Arrival,
@@ -37,15 +38,17 @@ class Queue:
 
         Every process is woken for the channels in `notify`. Others are the caller's to work off.
         """
-        by_key = {arrival.key: arrival for arrival in arrivals}
         with self._database.write() as connection:
-            keys = [{"key": key} for key in sorted(by_key)]
-            new = set(connection.scalars(self._sql.add_seen, keys))
-            fresh = [arrival for key, arrival in by_key.items() if key in new]
-            self._make_due(connection, fresh)
-            rows = [{"user": a.user, "sequence": a.sequence, "event": a.event} for a in fresh]
-            _run(connection, self._sql.add_incoming, rows)
+            self._receive(connection, arrivals)
             self._database.notify(connection, notify)
+
+    def probe(self) -> None:
+        """Fails where `receive` would. It commits, since only that finds a full disk."""
+        name = f"probe:{secrets.token_hex(8)}"
+        with self._database.write() as connection:
+            self._receive(connection, [Arrival(name, name, 0, 0, {})])
+            for column in (seen.c.key, conversations.c.user, inbox.c.user):
+                connection.execute(column.table.delete().where(column == name))
 
     def post(self, notice: Notice) -> None:
         with self._database.write() as connection:
@@ -125,6 +128,21 @@ class Queue:
             has_arrivals = held[claim.user, claim.lease] != claim.arrivals
             claim.renewed, claim.has_more = now, has_arrivals or step.retry_in is not None
         return holds
+
+    def _receive(self, connection: Connection, arrivals: Sequence[Arrival]) -> None:
+        by_key = {arrival.key: arrival for arrival in arrivals}
+        new = self._mark_seen(connection, sorted(by_key))
+        fresh = [arrival for key, arrival in by_key.items() if key in new]
+        self._make_due(connection, fresh)
+        rows = [{"user": a.user, "sequence": a.sequence, "event": a.event} for a in fresh]
+        _run(connection, self._sql.add_incoming, rows)
+
+    def _mark_seen(self, connection: Connection, keys: Sequence[str]) -> set[str]:
+        """Returns those that are new."""
+        rows = [{"key": key} for key in keys]
+        if connection.dialect.insert_returning:  # not SQLite before 3.35
+            return set(connection.scalars(self._sql.add_seen_returning, rows))
+        return {row["key"] for row in rows if connection.execute(self._sql.add_seen, row).rowcount}
 
     def _lock(self, connection: Connection, claims: Sequence[Claim]) -> dict[tuple[str, str], int]:
         """The number of arrivals so far, by user and lease."""

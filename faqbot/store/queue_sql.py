@@ -18,7 +18,8 @@ class QueueSql:
         def add(table: Table) -> Any:
             return database.insert(table).values(time=now).inline()
 
-        self.add_seen = add(seen).on_conflict_do_nothing().returning(seen.c.key)
+        self.add_seen = add(seen).on_conflict_do_nothing()
+        self.add_seen_returning = self.add_seen.returning(seen.c.key)
         self.add_incoming, self.add_outgoing = add(inbox), add(outbox)
         self.add_unanswered = add(unanswered)
         self.set_crashes = inbox.update().where(inbox.c.id == bindparam("row"))

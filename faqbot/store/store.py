@@ -1,22 +1,27 @@
 """Finds a bot's database, and does what spans its tables."""
 
+import logging
 import os
 import secrets
+import sqlite3
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sqlalchemy import URL, make_url, select, tuple_
+from sqlalchemy import URL, ColumnElement, Table, literal, make_url, select, tuple_
 from sqlalchemy.exc import ArgumentError
 
 from faqbot.errors import FaqbotError
 from faqbot.store import tables
-from faqbot.store.database import Database, Postgres
+from faqbot.store.clock import Clock
+from faqbot.store.database import OLDEST_SQLITE, Database, Postgres
 from faqbot.store.history import DAY, Exchange, History
 from faqbot.store.queue import Queue
 from faqbot.store.schema import ensure_schema
 from faqbot.store.status import Status, read_status
+
+log = logging.getLogger(__name__)
 
 REDELIVERY_DAYS = 3  # Messenger retries for 36 hours
 _DELETED_AT_ONCE = 1000
@@ -63,6 +68,12 @@ def connect(address: str) -> Database:
 
 
 def _sqlite(file: Path) -> Database:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise FaqbotError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and faqbot needs "
+            f"{'.'.join(map(str, OLDEST_SQLITE))}. Upgrade it, or set DATABASE_URL to "
+            "postgres://USER:PASSWORD@HOST/NAME."
+        )
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Closing a file drops this process's locks on it, so one in use is never opened here.
@@ -81,6 +92,7 @@ class Store:
     def __init__(self, database: Database):
         ensure_schema(database)
         self.database = database
+        self.clock = Clock(database)
         self.history = History(database)
         self.queue = Queue(database, self.history)
         count = database.insert(tables.counters)
@@ -91,10 +103,6 @@ class Store:
     def close(self) -> None:
         """Closes the connections. Further use opens new ones, so this makes a fork safe."""
         self.database.close()
-
-    def check(self) -> None:
-        with self.database.read() as connection:
-            connection.execute(select(tables.keys.c.name))
 
     def status(self) -> Status:
         return read_status(self.database)
@@ -141,7 +149,7 @@ class Store:
 
     def purge(self, retention_days: float) -> bool:
         """Delete some of what is too old, in short transactions. Returns whether more is left."""
-        now, row = time.time(), tables.conversations.c
+        now, row = self.clock.now(), tables.conversations.c
         cutoff = now - retention_days * DAY
         # What waits is kept for as long as it could still be answered.
         stale = min(cutoff, now - REDELIVERY_DAYS * DAY)
@@ -155,13 +163,19 @@ class Store:
             tables.unanswered: tables.unanswered.c.time < cutoff,
             tables.seen: tables.seen.c.time < now - REDELIVERY_DAYS * DAY,
         }
-        more = False
-        for table, condition in expired.items():
-            some = select(*table.primary_key).where(condition).limit(_DELETED_AT_ONCE)
-            some = some.with_for_update(skip_locked=True).correlate(None)
-            with self.database.write() as connection:
-                done = connection.execute(
-                    table.delete().where(tuple_(*table.primary_key).in_(some))
-                )
-            more |= done.rowcount == _DELETED_AT_ONCE
-        return more
+        deleted = {table: self._delete_some(table, where) for table, where in expired.items()}
+        if told := [f"{n} from {t.name}" for t, n in deleted.items() if n and t is not tables.seen]:
+            log.info("Deleted as older than %g days: %s.", retention_days, ", ".join(told))
+        return _DELETED_AT_ONCE in deleted.values()
+
+    def _delete_some(self, table: Table, condition: ColumnElement[bool]) -> int:
+        some = select(*table.primary_key).where(condition).limit(_DELETED_AT_ONCE)
+        some = some.with_for_update(skip_locked=True).correlate(None)
+        chosen = tuple_(*table.primary_key).in_(some)
+        with self.database.write() as connection:
+            if table in (tables.inbox, tables.outbox):
+                why = literal("expired"), literal(f"deleted from the {table.name}")
+                records = select(table.c.user, self.database.now, *why).where(chosen)
+                columns = ["user", "time", "reason", "detail"]
+                connection.execute(tables.unanswered.insert().from_select(columns, records))
+            return connection.execute(table.delete().where(chosen)).rowcount

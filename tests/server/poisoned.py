@@ -8,7 +8,7 @@ from faqbot.bot import Bot
 from faqbot.cli import main
 from faqbot.server import worker
 
-respond_all = Bot.respond_all
+respond_all, build = Bot.respond_all, Bot.__init__
 
 
 def fragile(bot, turns):
@@ -24,7 +24,14 @@ def fragile(bot, turns):
     return respond_all(bot, turns)
 
 
+def slow_to_train(bot, content, *rest, **options):
+    if any("train for ever" in intent.patterns for intent in content.intents):
+        print(f"The training hangs in {os.getpid()}.", flush=True)
+        threading.Event().wait()
+    build(bot, content, *rest, **options)
+
+
 if __name__ == "__main__":
-    Bot.respond_all = fragile
+    Bot.respond_all, Bot.__init__ = fragile, slow_to_train
     worker.POLL_SECONDS = float(os.environ.get("POLL_SECONDS", worker.POLL_SECONDS))
     main()

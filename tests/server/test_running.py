@@ -7,6 +7,7 @@ import signal
 import socket
 import time
 from pathlib import Path
+from unittest.mock import Mock
 from urllib.parse import quote_plus, urlsplit
 
 import psutil
@@ -124,7 +125,7 @@ def test_a_training_that_failed_is_tried_again(site, monkeypatch):
     write_bot(site.bot, [*INTENTS, intent("wifi", "Is there wifi?", f"LIB {time.time()}")])
     with monkeypatch.context() as patch:
         patch.setattr(live_bot, "RETRY_SECONDS", 0)
-        patch.setenv("FAQBOT_CACHE_DIR", str(site.bot / "intents" / "bot.json"))
+        patch.setattr(live_bot, "Bot", Mock(side_effect=FaqbotError("the cache's disk is full.")))
         bot.refresh()
     assert bot.respond_all(question)[0][0].tag != "wifi"
     bot.refresh()

@@ -1,3 +1,4 @@
+import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -5,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from faqbot.errors import FaqbotError
 from faqbot.store import Store, StoreError, open_store, tables
 from faqbot.store.schema import migrate, version
 from faqbot.store.store import connect
+from tests.store.test_queue import arrival, sizes
 
 
 @pytest.fixture(autouse=True)
@@ -123,3 +125,24 @@ def test_git_ignores_the_database_of_a_bot_that_has_no_gitignore(tmp_path):
     store.close()
     status = subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path)
     assert (status, any(tmp_path.glob(".faqbot/*.sqlite3"))) == (b"", True)
+
+
+def test_sqlite_without_returning_stores_each_event_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 31, 1))
+    store, statements = open_store(tmp_path), []
+    event.listen(store.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    store.queue.probe()
+    store.queue.receive([arrival("a"), arrival("b")])
+    store.queue.receive([arrival("b"), arrival("c")])
+    assert store.status().inbox == 3 and "RETURNING" not in "".join(statements)
+
+
+def test_a_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    with pytest.raises(FaqbotError, match=r"faqbot needs 3\.24"):
+        open_store(tmp_path)
+
+
+def test_the_health_probe_leaves_nothing(store):
+    store.queue.probe()
+    assert sizes(store) == {}

@@ -1,0 +1,110 @@
+"""What a served bot is built from. A file that cannot be used holds back no other file's edit."""
+
+import logging
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from faqbot.components import content_with_warnings
+from faqbot.content import Content
+from faqbot.content.entries import Source
+from faqbot.content.files import files_under, intent_files
+from faqbot.content.loader import assemble, read_source
+from faqbot.errors import FaqbotError
+from faqbot.reload import signature, stamp
+from faqbot.settings import Settings, load_settings
+
+log = logging.getLogger(__name__)
+
+_READ_BY_THE_BOT = ("documents", "dialogues", "models")
+_OLD_ONE_STAYS = "An edited file cannot be used, so the old one stays. %s"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    content: Content
+    settings: Settings
+    stamps: dict[Path, object]  # of the files that a bot reads by itself
+
+    @property
+    def is_stale(self) -> bool:
+        return any(stamp(file) != known for file, known in self.stamps.items())
+
+    def fallbacks(self, served: "Snapshot") -> list["Snapshot"]:
+        """This one, and what to serve if it cannot be trained. All are better than `served`."""
+        documents, known = self.content.documents, served.content.documents
+        unchanged = tuple(f for f in documents if (f, self.stamps[f]) in served.stamps.items())
+        # No document at all is better than one that has been changed or deleted.
+        choices = [documents, unchanged] if unchanged == known else [documents, unchanged, ()]
+        found: list[Snapshot] = []
+        both = self, served
+        for intents_of, kept, settings_of in product(both, choices, both):
+            left_out = set(documents) - set(kept)
+            stamps = {file: one for file, one in self.stamps.items() if file not in left_out}
+            content = replace(intents_of.content, documents=kept)
+            snapshot = Snapshot(content, settings_of.settings, stamps)
+            if snapshot == served:
+                break
+            if snapshot not in found:
+                found.append(snapshot)
+        return found
+
+
+class SnapshotReader:
+    """The first reading refuses a broken file. Later ones take it as it last was when sound."""
+
+    def __init__(self, path: Path, backend: str | None):
+        self._path, self._backend = path, backend
+        self._sources: dict[Path, Source] = {}
+        self._signature, stamps = signature(path), self._stamps()
+        content = content_with_warnings(path, self._read_and_keep)
+        self.latest = _snapshot(content, load_settings(path, backend=backend), stamps)
+
+    def is_edited(self) -> bool:
+        return signature(self._path) != self._signature
+
+    def read(self) -> Snapshot:
+        self._signature, stamps = signature(self._path), self._stamps()
+        self._sources = {file: one for file, one in self._sources.items() if file.exists()}
+        self.latest = _snapshot(self._content(), self._settings(), stamps)
+        return self.latest
+
+    def _stamps(self) -> dict[Path, object]:
+        folders = (self._path / name for name in _READ_BY_THE_BOT)
+        return {file: stamp(file) for folder in folders for file in files_under(folder)}
+
+    def _content(self) -> Content:
+        try:
+            return content_with_warnings(self._path, self._read_or_recall)
+        except FaqbotError as error:
+            if self._path.is_dir() and not intent_files(self._path):
+                log.error("The bot has nothing left to answer from. %s", error)
+                return Content(self._path)
+            log.error(_OLD_ONE_STAYS, error)
+            documents = tuple(files_under(self._path / "documents"))
+            return replace(self.latest.content, documents=documents)
+
+    def _settings(self) -> Settings:
+        try:
+            return load_settings(self._path, backend=self._backend)
+        except FaqbotError as error:
+            log.error(_OLD_ONE_STAYS, error)
+            return self.latest.settings
+
+    def _read_and_keep(self, file: Path) -> Source:
+        self._sources[file] = read_source(file)
+        return self._sources[file]
+
+    def _read_or_recall(self, file: Path) -> Source:
+        try:
+            source = read_source(file)
+            assemble(self._path, [source])  # alone, so that a fault is known to be this file's
+            self._sources[file] = source
+        except FaqbotError as error:
+            log.error(_OLD_ONE_STAYS, error)
+        return self._sources.get(file, Source(file))
+
+
+def _snapshot(content: Content, settings: Settings, stamps: dict[Path, object]) -> Snapshot:
+    """A document may have come since the stamps were taken."""
+    return Snapshot(content, settings, dict.fromkeys(content.documents) | stamps)
