@@ -84,12 +84,14 @@ def family(pid):
 
 
 def megabytes(pid):
-    """The sum of PSS, or more where other programs share our libraries, as on a dyno none do."""
-    sizes = []
-    for process in family(pid):
+    """The sum of PSS. Libraries count in full, even where other programs share them."""
+    sizes, processes = [], family(pid)
+    for process in processes:
         with suppress(OSError):
             lines = Path(f"/proc/{process.pid}/smaps_rollup").read_text().splitlines()[1:]
             sizes.append(Counter({line.split(":")[0]: int(line.split()[1]) for line in lines}))
+    if family(pid) != processes:  # the pages of one that ended would count twice
+        return megabytes(pid)
     total = sum(sizes, Counter())
     files = max(total["Pss_File"], *(size["Rss"] - size["Anonymous"] for size in sizes))
     return (total["Pss"] - total["Pss_File"] + files) * 1024 / 1e6

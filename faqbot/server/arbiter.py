@@ -48,9 +48,11 @@ class ReloadingArbiter(Arbiter):
             self._bot.retry_later()
         if self._training and time.monotonic() < self._looked_at + CATCH_UP_SECONDS:
             return
-        for _ in range(self._missing()):
+        room = self.num_workers + 1 - len(self.WORKERS)  # while the retired hold their memory
+        for _ in range(min(self._missing(), room)):
             self.spawn_worker()
-        super().manage_workers()
+        if not self._retired:
+            super().manage_workers()
 
     def _missing(self) -> int:
         return self.num_workers - len(self.WORKERS.keys() - self._retired)
@@ -83,16 +85,16 @@ class ReloadingArbiter(Arbiter):
         if place is None or candidates[place].is_stale or not self._bot.load([candidates[place]]):
             return
         self._retired, self._retired_at = set(self.WORKERS), time.monotonic()
-        self.kill_workers(signal.SIGTERM)
         self._watch_retired()
 
     def _watch_retired(self) -> None:
         self._retired &= self.WORKERS.keys()
         if not self._retired:
             log.info("The edited bot is in use.")
-        elif time.monotonic() > self._retired_at + RETIRE_SECONDS:
-            for pid in self._retired:
-                self.kill_worker(pid, signal.SIGKILL)
+        # Again and again, since a worker that is just starting misses it.
+        is_overdue = time.monotonic() > self._retired_at + RETIRE_SECONDS
+        for pid in self._retired:
+            self.kill_worker(pid, signal.SIGKILL if is_overdue else signal.SIGTERM)
 
 
 def _train(candidates: Sequence[Snapshot]) -> int | None:

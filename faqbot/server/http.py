@@ -1,6 +1,7 @@
 """Runs the app under gunicorn."""
 
 import gc
+import os
 import signal
 import socket
 import struct
@@ -120,3 +121,5 @@ class _Gunicorn(BaseApplication):
     def _stop(self) -> None:
         if self._service:
             self._service.stop()
+            if self._service.bot.is_outdated:
+                os._exit(0)  # Python's own exit would copy the shared pages, at the peak of an edit

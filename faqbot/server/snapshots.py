@@ -64,9 +64,10 @@ class SnapshotReader:
         return signature(self._path) != self._signature
 
     def read(self) -> Snapshot:
-        self._signature, stamps = signature(self._path), self._stamps()
+        seen, stamps = signature(self._path), self._stamps()
         self._sources = {file: one for file, one in self._sources.items() if file.exists()}
         self.latest = _snapshot(self._content(), self._settings(), stamps)
+        self._signature = seen  # last, so that a reading that was interrupted is done again
         return self.latest
 
     def _stamps(self) -> dict[Path, object]:
