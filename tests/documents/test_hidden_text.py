@@ -4,6 +4,8 @@ from docx.enum.style import WD_STYLE_TYPE
 
 from faqbot.documents.parsers import read_document
 
+HIDE, SCRIPT = ".a{display:none}", "<script src=a.js></script>"
+
 
 def read(folder, text, name="a.html"):
     (folder / name).write_text(text)
@@ -26,6 +28,20 @@ def read(folder, text, name="a.html"):
         (".a{display:none} .open{display:block}", "<p class=a>Secret."),
         ("p:unknown{display:none} .a{display:none}", "<p class=a>Secret."),
         (".a{display:none}", "<h2>Prices</h2><p class=a>Secret.<p>Ten.<script>x()</script>"),
+        (HIDE, "<h2>How much is it?</h2><p class=a>Secret.</p><p>It is 250.</p>"),
+        (HIDE, f"<h2>How much is it?</h2><p class=a>Secret.</p><p>It is 250.</p>{SCRIPT}"),
+        (HIDE, "<h2>How much is it?</h2><p class=a>Secret.</p>"),
+        (HIDE, "<h2>Fees</h2><p class=a>Secret.</p><script type=application/ld+json>{}</script>"),
+        (HIDE, "<dl><dt>Fees<dd class=a>Secret.<dd>Ten.</dl>"),
+        (HIDE, "<p class='a old-answer'>Secret."),
+        (HIDE, f"<p>Buy. <a href='#top'>Top</a><p class=a>Secret.</p>{SCRIPT}"),
+        (HIDE, "<p id=note class=a>Secret.</p><script>// 'note'\n/* #note */ f('a note')</script>"),
+        (".closed{display:none}", "<p class=closed>Secret."),
+        (".not-active{display:none}", "<p class=not-active>Secret."),
+        (".no-show{display:none}", f"<p class=no-show>Secret.</p>{SCRIPT}"),
+        (".a{opacity:0}", "<div class=a><p style='opacity:1'>Secret.</div>"),
+        (".a{position:absolute}", "<p class=a style='left:-9999px'>Secret."),
+        (".a{text-indent:-999em}", "<p class=a>Secret."),
         ("", "<p id=notes hidden>Secret."),
         ("", "<p style='display:/* x */none'>Secret."),
     ],
@@ -54,10 +70,23 @@ def test_hidden_text_is_left_out_and_named_but_not_quoted(tmp_path, css, html):
         (".item:not(.open) .a{display:none}", "<div class=item><p class=a>Shown."),
         (".a{display:none} input:checked ~ .a{display:block}", "<input><p class=a>Shown."),
         (".a{display:none}", "<button>Fees</button><p class=a>Shown."),
-        (".a{display:none}", "<h3>Is it free?</h3><p class=a>Shown."),
+        (HIDE, f"{SCRIPT}<p>Is it free?<p class=a>Shown.<p>Is it far?<p class=a>Shown."),
+        (HIDE, f"{SCRIPT}<a href='#'>Fees</a><p class=a>Shown."),
+        (HIDE, "<p id=fees class=a>Shown.</p><script>f('http://a.example', '#fees p')</script>"),
+        (HIDE, "<p id=fees class=a>Shown.</p><script>byId('fees')</script>"),
+        (".closed{display:none}", f"{SCRIPT}<p class=closed>Shown."),
+        (
+            ".closed{display:none} :checked ~ .closed{display:block}",
+            "<input><p class=closed>Shown.",
+        ),
+        (".a{opacity:0; animation:appear 1s forwards}", "<p class=a>Shown."),
+        (".a{opacity:0; transition:opacity 1s}", f"{SCRIPT}<p class=a>Shown."),
+        (".a{opacity:0} .a.visible{opacity:1}", "<p class=a>Shown."),
+        (".a{opacity:0.5; position:relative; left:-20px}", "<p class=a>Shown."),
+        (".a{left:-9999px}", "<p class=a>Shown."),
         (".a{display:none}", "<h3>Fees</h3><p class=a>Shown.</p><script src=a.js></script>"),
         (".a{display:none}", "<a href='#fees'>Fees</a><p>Or not.<p class=a id=fees>Shown."),
-        (".collapse{display:none}", "<p class=collapse>Shown."),
+        (".collapse{display:none}", f"{SCRIPT}<p class=collapse>Shown."),
         ("", "<p hidden=until-found>Shown."),
     ],
 )

@@ -129,8 +129,8 @@ def test_word_gives_them_too(tmp_path):
         ("It costs <del>10</del> 12.", "It costs 12."),
         ("Pay 50<sup><a href=#n>1</a></sup> by the 2<sup>nd</sup>.", "Pay 50¹ by the 2nd."),
         ("<p>Ten.<p hidden>Free.<p>Pay <i style='DISPLAY: none'>no</i> now.", "Ten.\nPay now."),
-        ("<div>Is it free?</div><div style='display:none'>Yes.</div>", "Yes."),
-        ("<p>One.<div id=second-tab hidden>Two.</div>", "One.\nTwo."),
+        ("<div>Is it free?</div><div style='display:none'>Yes.</div><script></script>", "Yes."),
+        ("<p>One.<div id=second-tab hidden>Two.</div><script></script>", "One.\nTwo."),
     ],
 )
 def test_html_keeps_what_a_quote_needs(tmp_path, html, text):
