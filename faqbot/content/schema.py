@@ -44,6 +44,10 @@ class Intent:
         return own or tuple(map(mask, self.patterns))
 
     @property
+    def is_titled_by_an_asker(self) -> bool:
+        return not self.title and bool(self.patterns) and set(self.patterns) <= set(self.taught)
+
+    @property
     def payload(self) -> str:
         """What a button sends to ask for this intent. Tags are too long for Telegram's buttons."""
         return f"intent:{self.language}:{digest(self.tag)}"

@@ -37,6 +37,7 @@ def check(bot: "Bot") -> list[Finding]:
     findings += _unread_documents(bot) if content.documents else ()
     findings += _confused(content.intents, bot.confusions())
     findings += _thin(content.intents)
+    findings += _titled_by_askers(content.intents)
     findings += _rival_fallbacks(content.intents)
     findings += _untranslated(content)
     findings += [finding for intent in content.intents for finding in _too_long(intent)]
@@ -92,6 +93,13 @@ def _thin(intents: Sequence[Intent]) -> Iterator[Finding]:
                 f"Write at least {FEWEST_PATTERNS}, in different words."
             )
             yield about(intent, "thin", problem)
+
+
+def _titled_by_askers(intents: Sequence[Intent]) -> Iterator[Finding]:
+    for intent in intents:
+        if intent.is_titled_by_an_asker and not intent.fallback:
+            problem = "has only askers' wordings, so one of them is shown to others as its title."
+            yield about(intent, "no-title", f'{problem} Give it a "title".')
 
 
 def _rival_fallbacks(intents: Sequence[Intent]) -> Iterator[Finding]:

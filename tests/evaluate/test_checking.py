@@ -45,6 +45,16 @@ def test_each_fault_is_found(make_bot):
     }
 
 
+def test_an_askers_wording_as_a_title_is_found(make_bot):
+    taught = [
+        intent("bare", "I am Anna", taught=["I am Anna"]),
+        intent("titled", "I am Bruno", taught=["I am Bruno"], title="Names"),
+        intent("mixed", "I am Carla", "Who am I?", taught=["I am Carla"]),
+        intent("other", "I am Dino", taught=["I am Dino"], fallback=True),
+    ]
+    assert {tag for kind, tag in found(make_bot(taught)) if kind == "no-title"} == {"bare"}
+
+
 def test_conflicts_are_found_across_spellings(make_bot):
     assert ("conflict", "b") in found(make_bot([intent("a", "ሰላም ነው"), intent("b", "ሠላም ነው")]))
 

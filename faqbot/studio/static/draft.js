@@ -124,8 +124,19 @@ export function isConflict(error) {
 }
 
 /** The tag that the author wrote, or the one that saving will make. */
-export function tagOf({ tag, title, patterns }) {
-  return tag.trim() || freshTag(title || patterns.join(" "));
+export function tagOf(fields) {
+  return fields.tag.trim() || freshTag(fields.title.trim() || ownPatterns(fields).join(" "));
+}
+
+/** Whether only an asker's words could stand for the intent on a button. */
+export function needsTitle(fields) {
+  const hasPatterns = fields.patterns.some((text) => text.trim());
+  return hasPatterns && !ownPatterns(fields).length && !fields.title.trim() && !fields.fallback;
+}
+
+function ownPatterns({ patterns, taught }) {
+  const theirs = new Set(taught.map(oneLine));
+  return patterns.map(oneLine).filter((text) => text && !theirs.has(text));
 }
 
 /** A tag that no intent has, from the first words of `text`. */

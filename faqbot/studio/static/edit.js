@@ -3,7 +3,7 @@
 import { el, icon, show } from "/chat/dom.js";
 import { directionOf } from "/chat/text.js";
 import { bot, describe, languages, mayWrite, on, reload, titleOf, write } from "./bot.js";
-import { Draft, freshTag, isConflict, tagOf } from "./draft.js";
+import { Draft, freshTag, isConflict, needsTitle, tagOf } from "./draft.js";
 import { Finder, languageFilter } from "./finder.js";
 import * as form from "./form.js";
 import { go } from "./screens.js";
@@ -55,7 +55,7 @@ export async function startIntent(fields = {}, review = {}) {
   if (!(await mayLeave())) return;
   go("edit");
   open(new Draft(null, { language: shownLanguage || languages()[0] || "en", ...fields }, review));
-  pane.querySelector(review.ids ? "textarea" : "input").focus();
+  pane.querySelector("input").focus();
 }
 
 /** Resolves to whether the draft is now in its file. */
@@ -70,6 +70,7 @@ export async function save() {
     );
     return false;
   }
+  if (needsTitle(draft.fields)) return askForTitle();
   const focused = document.activeElement.getAttribute("aria-label");
   const scrolled = pane.firstChild.scrollTop;
   const isSaved = await attempt("Not saved", async () => {
@@ -79,6 +80,12 @@ export async function save() {
   pane.firstChild.scrollTop = scrolled;
   pane.querySelector(`[aria-label="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   return isSaved;
+}
+
+async function askForTitle() {
+  await ask("Not saved", "Write a title first. Without one, others would see an asker's words.");
+  pane.querySelector('[aria-label="Title"]').focus();
+  return false;
 }
 
 function remove() {
@@ -117,6 +124,7 @@ async function attempt(failure, change) {
 }
 
 async function addFollowUp() {
+  if (needsTitle(draft.fields)) return askForTitle();
   const topic = (draft.fields.context_set ||= tagOf(draft.fields));
   if (!(await save())) return draw();
   const { tag, language } = draft.fields;
