@@ -12,6 +12,7 @@ from faqbot.content.languages import language_code
 from faqbot.content.markup import plain_text
 from faqbot.content.schema import Finding
 
+NO_INTENTS = "no-intents"  # the finding for a sound file that holds none
 _TAG_LENGTH = 48
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from faqbot.content import limits
 from faqbot.content.cross_references import link
-from faqbot.content.entries import Entry, Source, TagMaker
+from faqbot.content.entries import NO_INTENTS, Entry, Source, TagMaker
 from faqbot.content.fields import Fields
 from faqbot.content.files import files_under, intent_files, is_json
 from faqbot.content.formats.json_reader import SHAPE, read_json
@@ -17,6 +17,10 @@ from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 
 
+class EmptyBotError(FaqbotError):
+    """The bot's files are sound, but hold nothing to answer from."""
+
+
 def load_content(path: Path, read: Callable[[Path], Source] | None = None) -> Content:
     """The bot at `path`: one intents file, or a folder with `intents/` or `documents/`."""
     if not path.exists():
@@ -25,14 +29,18 @@ def load_content(path: Path, read: Callable[[Path], Source] | None = None) -> Co
     files, documents = intent_files(path), files_under(path / "documents")
     unread = sorted(set(files_under(path / "intents")) - set(files))
     if not files and not documents:
-        raise FaqbotError(
+        raise EmptyBotError(
             "this folder has no intents/ with a JSON, CSV or xlsx file, and no documents/ with a "
             f"document. {_way_to_a_bot(path.resolve(), unread)}",
             path.resolve(),
         )
     message = "this kind of file is not read. Save it as JSON, CSV or xlsx."
     findings = [Finding("unread-file", message, file) for file in unread if file.suffix != ".md"]
-    return assemble(path, list(map(read or read_source, files)), documents, findings)
+    sources = list(map(read or read_source, files))
+    empty = [found for source in sources for found in source.findings if found.kind == NO_INTENTS]
+    if len(empty) == len(sources) and not documents:
+        raise EmptyBotError(empty[0].message, empty[0].file, empty[0].line)
+    return assemble(path, sources, documents, findings)
 
 
 def _way_to_a_bot(folder: Path, unread: Sequence[Path]) -> str:

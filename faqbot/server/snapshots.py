@@ -2,14 +2,13 @@
 
 import logging
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
 
 from faqbot.components import content_with_warnings
 from faqbot.content import Content
 from faqbot.content.entries import Source
-from faqbot.content.files import files_under, intent_files
-from faqbot.content.loader import assemble, read_source
+from faqbot.content.files import files_under
+from faqbot.content.loader import EmptyBotError, assemble, read_source
 from faqbot.errors import FaqbotError
 from faqbot.reload import signature, stamp
 from faqbot.settings import Settings, load_settings
@@ -32,22 +31,33 @@ class Snapshot:
 
     def fallbacks(self, served: "Snapshot") -> list["Snapshot"]:
         """This one, and what to serve if it cannot be trained. All are better than `served`."""
-        documents, known = self.content.documents, served.content.documents
+        documents = self.content.documents
         unchanged = tuple(f for f in documents if (f, self.stamps[f]) in served.stamps.items())
         # No document at all is better than one that has been changed or deleted.
-        choices = [documents, unchanged] if unchanged == known else [documents, unchanged, ()]
-        found: list[Snapshot] = []
-        both = self, served
-        for intents_of, kept, settings_of in product(both, choices, both):
-            left_out = set(documents) - set(kept)
-            stamps = {file: one for file, one in self.stamps.items() if file not in left_out}
-            content = replace(intents_of.content, documents=kept)
-            snapshot = Snapshot(content, settings_of.settings, stamps)
-            if snapshot == served:
-                break
-            if snapshot not in found:
-                found.append(snapshot)
-        return found
+        fewest = unchanged if unchanged == served.content.documents else ()
+        best_first = [
+            self._with(self.content, documents, self.settings),
+            self._with(self.content, documents, served.settings),
+            self._with(self.content, unchanged, self.settings),
+            self._with(self.content, unchanged, served.settings),
+            self._with(self.content, fewest, self.settings),
+            self._with(self.content, fewest, served.settings),
+            self._with(served.content, documents, self.settings),
+            self._with(served.content, documents, served.settings),
+            self._with(served.content, unchanged, self.settings),
+            self._with(served.content, unchanged, served.settings),
+            self._with(served.content, fewest, self.settings),
+            self._with(served.content, fewest, served.settings),
+        ]
+        better = best_first[: best_first.index(served)] if served in best_first else best_first
+        return [one for place, one in enumerate(better) if one not in better[:place]]
+
+    def _with(
+        self, intents_of: Content, documents: tuple[Path, ...], settings: Settings
+    ) -> "Snapshot":
+        left_out = set(self.content.documents) - set(documents)
+        stamps = {file: one for file, one in self.stamps.items() if file not in left_out}
+        return Snapshot(replace(intents_of, documents=documents), settings, stamps)
 
 
 class SnapshotReader:
@@ -77,10 +87,10 @@ class SnapshotReader:
     def _content(self) -> Content:
         try:
             return content_with_warnings(self._path, self._read_or_recall)
+        except EmptyBotError as error:
+            log.error("The bot has nothing left to answer from. %s", error)
+            return Content(self._path)
         except FaqbotError as error:
-            if self._path.is_dir() and not intent_files(self._path):
-                log.error("The bot has nothing left to answer from. %s", error)
-                return Content(self._path)
             log.error(_OLD_ONE_STAYS, error)
             documents = tuple(files_under(self._path / "documents"))
             return replace(self.latest.content, documents=documents)

@@ -93,6 +93,39 @@ def test_a_broken_file_holds_back_no_other_edit(folder, bot, caplog, file, text)
     assert "250" not in said(bot, FEE)
 
 
+@pytest.mark.parametrize(
+    ("name", "sound", "emptied"),
+    [
+        ("fees.json", None, '{"intents": []}'),
+        ("fees.csv", f"Question,Answer\n{FEE},It is 100.\n", "Question,Answer\n"),
+    ],
+)
+def test_an_emptied_file_gives_no_old_answer(folder, caplog, name, sound, emptied):
+    file = folder / "intents" / name
+    if sound:
+        (folder / "intents" / "fees.json").unlink()
+        file.write_text(sound)
+    bot = LiveBot(folder, "svm")
+    file.write_text("")
+    bot.refresh()
+    assert said(bot, FEE) == "It is 100."
+    file.write_text(emptied)
+    bot.refresh()
+    assert "at least one" in caplog.text
+    for one in (bot, LiveBot(folder, "svm")):
+        assert "100" not in said(one, FEE) and said(one, OPEN) == HOURS
+
+
+def test_a_bot_whose_every_file_is_emptied_stops_answering_and_does_not_start(folder, bot):
+    (folder / "documents" / "pool.md").unlink()
+    for file in folder.glob("intents/*"):
+        file.write_text('{"intents": []}')
+    bot.refresh()
+    assert "100" not in said(bot, FEE)
+    with pytest.raises(FaqbotError, match="list of intents is empty"):
+        LiveBot(folder, "svm")
+
+
 def test_a_bot_whose_last_file_is_deleted_stops_answering(folder, bot):
     for file in [*folder.glob("intents/*"), *folder.glob("documents/*")]:
         file.unlink()

@@ -1,7 +1,7 @@
 """Finds the intents in a JSON file, whatever its shape."""
 
 from faqbot.content import limits
-from faqbot.content.entries import Entry, Source
+from faqbot.content.entries import NO_INTENTS, Entry, Source
 from faqbot.content.formats.json_tree import Node, Tree
 from faqbot.content.keys import INTENT_KEYS, INTENT_SPELLINGS, fold, is_remark
 from faqbot.content.languages import language_code
@@ -55,9 +55,10 @@ class _Reader:
             self._group(root, "")
         if not source.entries and not source.texts:
             empty = [node for node in [*_groups(root), root] if node.kind and not node.children]
-            cause = "the list of intents is empty" if empty else "no intents were found"
-            line = self._line(empty[0] if empty else root)
-            raise FaqbotError(f"{cause}. Write at least one, as in {SHAPE}.", source.file, line)
+            remedy = f"Write at least one, as in {SHAPE}."
+            if not empty:
+                raise FaqbotError(f"no intents were found. {remedy}", source.file, self._line(root))
+            source.warn(NO_INTENTS, f"the list of intents is empty. {remedy}", self._line(empty[0]))
         if len(self.lists) > 1:
             message = f"the file has {len(self.lists)} lists of intents. All of them are read."
             source.warn("several-lists", message, self._line(list(self.lists)[1]))

@@ -38,6 +38,10 @@ Lines = Iterable[tuple[int, list[str]]]
 Warn = Callable[[str, str, int | None], None]  # kind, message and line
 
 
+class NoRowsError(FaqbotError):
+    """A sheet has its header, and nothing under it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """`row[name]` is the trimmed cell, or "". A name may head several columns: see `cells`."""
@@ -93,7 +97,7 @@ def read_rows(
     ):
         raise FaqbotError(f"no row shows {wanted}. Unhide its rows and columns.", path)
     if not rows:
-        raise FaqbotError("there are no rows under the header. Fill in at least one.", path)
+        raise NoRowsError("there are no rows under the header. Fill in at least one.", path)
     return rows
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import pyjson5
 
 from faqbot.content import limits
-from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
+from faqbot.content.entries import NO_INTENTS, Entry, Source, TagMaker, in_sheet
 from faqbot.content.fields import flag
-from faqbot.content.formats.rows import Row, read_rows
+from faqbot.content.formats.rows import NoRowsError, Row, read_rows
 from faqbot.content.keys import INTENT_KEYS
 from faqbot.content.texts import NAMES
 from faqbot.errors import FaqbotError
@@ -29,7 +29,11 @@ def read_sheet(file: Path) -> Source:
     source = Source(file)
     tags = TagMaker()
     entries: dict[tuple[str, ...], Entry] = {}
-    rows = read_rows(file, COLUMNS, ("patterns", "responses"), source.warn)
+    try:
+        rows = read_rows(file, COLUMNS, ("patterns", "responses"), source.warn)
+    except NoRowsError as error:
+        source.warn(NO_INTENTS, error.message)
+        return source
     limits.INTENTS.check(len({(row["tag"], row["responses"]) for row in rows}), file)
     spelt = _tag_spellings(rows)
     tag_of_answer = {_tidied(row["responses"]): row["tag"] for row in reversed(rows) if row["tag"]}
