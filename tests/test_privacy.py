@@ -13,6 +13,11 @@ from faqbot.privacy import as_pattern, mask
         "mary.jones19790101@post.example",
         "mary@gmail,com",
         "mary@gmail",
+        "mary.jones2gmail.com",
+        "mary#gmail.com",
+        "maryjones.gmail.com",
+        "maryhotmail.co.uk",
+        "maryአ@post.example",
         "mary @ post . com",
         "mary@post. com",
         "mary@@post..example",
@@ -68,6 +73,19 @@ def test_a_private_number_is_masked_whole(number):
         ("٤١١١١١١١١١١١١١١١ تنتهي ١٢/٢٧ رمز الأمان ١٢٣", "# تنتهي # رمز الأمان #"),
         ("ካርድ 4111111111111111 ማብቂያ 12/27 የሚስጥር ቁጥር 123", "ካርድ # ማብቂያ # የሚስጥር ቁጥር #"),
         ("[number] expires 12/27 cvv 123", "# expires # cvv #"),
+        ("123 is my cvv, card 4111111111111111", "# is my cvv, card #"),
+        ("4111111111111111, 123 is the security code", "# is the security code"),
+        ("4111111111111111 expires December 2027, code 123", "# expires #, code #"),
+        ("4111111111111111 valid thru Dec '27, 123", "# valid thru #"),
+        ("4111111111111111 scade a dicembre 2027", "# scade a #"),
+        ("4111111111111111 paid in December 2026", "# paid in December 2026"),
+        ("call 600-1200", "call #"),
+        ("my number is 2500-1000", "my number is #"),
+        ("ስልኬ 2019 2020", "ስልኬ #"),
+        ("open? call 9-12 14-18", "open? call #"),
+        ("open 91-12 14-18", "open #"),
+        ("rooms 333 456 789", "rooms #"),
+        ("it is 38 40 42 44", "it is #"),
         ("my PIN is 4821", "my PIN is #"),
         ("4111111111111111 paid 250 birr on 12/03/2027", "# paid 250 birr on 12/03/2027"),
         ("call 0911234567 12/03/2027 10:30", "call # 12/03/2027 10:30"),
@@ -93,6 +111,10 @@ def test_a_cards_codes_go_with_it_and_what_is_beside_it_stays(typed, kept):
         "in 2023, 2024, 2025, 2026",
         "CS101 2026, MATH 2010/2027 and PHY 101/102/103",
         "rooms 101, 102, 103",
+        "sizes 38 40 42 44 in rooms 101 102 103",
+        "open 9-12 14-18? can I call 9:00-17:30?",
+        "Can I pay at outlook.com? I saw it at yahoo.com, www.gmail.com and በgmail.com",
+        "my card expires December 2027",
         "my card expires 12/27, can I renew?",
         "does a new PIN cost 100 birr?",
         "follow @library, apply at example.org, meet @ 10.30",
@@ -103,6 +125,18 @@ def test_a_cards_codes_go_with_it_and_what_is_beside_it_stays(typed, kept):
 )
 def test_ordinary_numbers_survive(text):
     assert mask(text) == as_pattern(text) == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("我的邮箱是anna@qq.com请回复我", "我的邮箱是#请回复我"),
+        ("我的邮箱是12345@qq.com或bo@qq.cn谢谢", "我的邮箱是#或#谢谢"),
+        ("በabebe@gmail.comላኩልኝ", "በ#ላኩልኝ"),
+    ],
+)
+def test_an_address_ends_where_the_script_changes(typed, kept):
+    assert mask(typed) == kept.replace("#", "[email]")
 
 
 WORDS = st.sampled_from(["call", "ስልኬ", "رقمي", "il mio numero è", "10:30 -", "€5,", ""])
@@ -131,7 +165,27 @@ def test_any_date_time_and_price_survive_side_by_side(day, hour, number, currenc
 
 @pytest.mark.parametrize(
     "unit",
-    ["a", "a.", "a@", "a at ", "1", "1 ", "1, ", "٩٩٩٩٩٩٩x", "ab12 ", "[number]", "cvv ", "exp"],
+    [
+        "a",
+        "a.",
+        "a@",
+        "a at ",
+        "1",
+        "1 ",
+        "1, ",
+        "٩٩٩٩٩٩٩x",
+        "ab12 ",
+        "[number]",
+        "cvv ",
+        "exp",
+        ".",
+        "gmail",
+        "a#",
+        "是a",
+        "exp dec ",
+        "123 is ",
+        "call 1234567 ",
+    ],
 )
 def test_hostile_text_takes_linear_time(unit):
     text = f"{unit * (100_000 // len(unit))} @ 4111111111111111"

@@ -1,41 +1,22 @@
-"""Masks askers' e-mail addresses, their phone, card and account numbers, and a card's codes.
+"""Phone, card and account numbers.
 
 Any number of seven digits or more is private unless it reads as a date, a time or a price. A list
 of the world's phone formats would need the asker's country, and pass a number with a typo in it.
-Every pattern here takes linear time, as every message goes through them.
 """
 
 import re
 import unicodedata
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
-NUMBER, EMAIL = "[number]", "[email]"
+from faqbot.privacy.marks import CURRENCY, UNSEEN
 
 _FEWEST_PRIVATE_DIGITS = 7
 _FEWEST_IBAN_DIGITS = 8
 _FEWEST_CARD_DIGITS = 13
-_NEARBY = 12  # characters
+_NEARBY = 24  # characters
+_LONGEST_STEP = 10  # between sizes or rooms in a row
 
-_UNSEEN = r"\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069"
-# With brackets, for "anna[number]@x.org": the first release masked only the digits of an address.
-_MAILBOX = rf"[\w.+%'’\[\]{{}}\u0300-\u036f{_UNSEEN}-]"
-_LABEL = rf"(?:[\w{_UNSEEN}-]|\[number\]|\{{(?:number|phone)\}})++"
-_DOT = r"(?:\.++|\ ?[(\[](?:dot|punto)[)\]]\ ?|\ (?:dot|punto)\ )"
-_ENDING = r"(?:com|org|net|edu|gov|it|et)\b"
-_PROVIDER = r"(?:gmail|yahoo|hotmail|outlook|icloud|libero)"
-_DOMAIN = rf"{_LABEL}(?:{_DOT}{_LABEL}|(?:[,،]|\ [.,]\ ?|\.\ ){_ENDING})++"
-_AT_SIGN = re.compile(r"[@＠﹫]|at[)\]]|chiocciola|dot |gmail|yahoo|hotmail|outlook|icloud|libero")
-_EMAIL = re.compile(
-    rf"""(?<!{_MAILBOX})(?:(?!\[at\]){_MAILBOX})++(?:
-          \ ?(?:[@＠﹫]++|\(at\)|\[at\]|\ chiocciola\ )\ ?
-          (?!\d++[.,]\d)(?:{_DOMAIN}|{_PROVIDER}\b)
-        | [@＠﹫][^\W\d]{_LABEL}
-        | \ at\ (?={_PROVIDER}\.|{_LABEL}\ dot\ ){_DOMAIN}
-    )""",
-    re.VERBOSE | re.IGNORECASE,
-)
-
-_DIGIT = re.compile(r"[\d\u1369-\u137c]")  # Ethiopic numerals are not decimal digits to Unicode
+DIGIT = re.compile(r"[\d\u1369-\u137c]")  # Ethiopic numerals are not decimal digits to Unicode
 _IBAN_OR_TAX_CODE = re.compile(
     r"""(?<![a-z\d])(?:
           (?P<tax_code>[a-z]{6}\d\d[a-z]\d\d[a-z]\d{3}[a-z])
@@ -44,18 +25,14 @@ _IBAN_OR_TAX_CODE = re.compile(
     )(?![a-z\d])""",
     re.VERBOSE | re.IGNORECASE,
 )
-_GAP = rf"[\s()\-.,:/_*·\u2010-\u2015\u2212\u066b\u066c（）－．{_UNSEEN}]"
+_GAP = rf"[\s()\-.,:/_*·\u2010-\u2015\u2212\u066b\u066c（）－．{UNSEEN}]"
 _LONG_NUMBER = re.compile(
-    rf"[+＋]?\(?\+?{_DIGIT.pattern}(?:{_GAP}{{0,4}}+{_DIGIT.pattern}){{6,}}+"
+    rf"[+＋]?\(?\+?{DIGIT.pattern}(?:{_GAP}{{0,4}}+{DIGIT.pattern}){{6,}}+"
     r"(?:\ ?(?:x|ext\.?|int\.)\ ?\d{1,5}\b)?"
 )
 _BETWEEN_WORDS = re.compile(rf"((?<=\d)[,.)]?\s{_GAP}*+)")
-_CURRENCY = (
-    r"(?:[$€£¥₪₹]|ብር|ዶላር|دينار|دنانير|ريال|درهم|جنيه|شيكل|شيقل|دولار|يورو|ليرة"
-    r"|(?<![a-z])(?:birr|euros?|dollar[si]?|pounds|etb|eur|usd|gbp|sar|aed|egp|jod|ils)(?![a-z]))"
-)
-_PRICE_BEFORE = re.compile(rf"{_CURRENCY} ?$", re.IGNORECASE)
-_PRICE_AFTER = re.compile(rf" ?{_CURRENCY}", re.IGNORECASE)
+_PRICE_BEFORE = re.compile(rf"{CURRENCY} ?$", re.IGNORECASE)
+_PRICE_AFTER = re.compile(rf" ?{CURRENCY}", re.IGNORECASE)
 _COURSE_BEFORE = re.compile(r"(?<![A-Za-z])(?!TEL|FAX|CELL|ID)[A-Z]{2,4} ?$")
 _YEAR, _DAY = r"(?:19|20|14)\d\d", r"[0-3]?\d"
 _DATE = rf"(?:{_DAY}[-./]{_DAY}[-./]{_YEAR}|{_DAY}/{_DAY}/\d\d|{_YEAR}[-./][01]?\d[-./]{_DAY})"
@@ -80,34 +57,23 @@ _ORDINARY_ALONE = re.compile(
 _ONE_PRICE = rf"[1-9](?:\d{{0,2}}(?:[.,]\d{{3}}){{1,3}}|\d{{3,5}}000|\d{{0,5}}){_CENTS}?"
 _PRICE = re.compile(rf"{_ONE_PRICE}(?:\ ?[-/]\ ?{_ONE_PRICE})?|[1-9]\d?(?:\ \d{{3}}){{2}}{_CENTS}?")
 _COURSE = re.compile(rf"[1-9]\d{{2,3}}(?:(?:/[1-9]\d\d)+|[ /(-]+{_YEAR})")
-
-_CODE_WORDS = (
-    r"(?<![a-z])(?:cv[vc]2?|cv2|ccv|csc|pin|otp|security code|codice di sicurezza)(?![a-z])"
-    r"|رمز (?:الأمان|الامان|التحقق)|ال(?:رقم|رمز) السري|[ሚም]ስጥር (?:ቁጥ[ርሬ]|ኮድ)|የደህንነት ኮድ|ፒን"
+_PHONE_BEFORE = re.compile(
+    r"(?:\b(?:call|ring|dial|(?:tele|cell)?phone|tel|mobile|cell|fax|whatsapp|number|numero"
+    r"|telefono|cellulare|chiama(?:mi|re|te|temi)?)|ስል[ክኬ]|ቁጥ[ርሬ]|رقمي?|هاتفي?|جوالي?|اتصل)"
+    r"(?:\W{1,3}(?:is|me|us|at|on|no|è|al|il|هو|على)){0,2}\W{0,3}$",
+    re.IGNORECASE,
 )
-_CARD_WORDS = re.compile(
-    rf"{_CODE_WORDS}|(?<![a-z])(?:exp(?:ir|\b)|valid |scad)|نتهاء|تنتهي|صلاحي|የሚያበቃ|ማብቂያ", re.I
+_HOURS_BEFORE = re.compile(r"\b(?:open|hours|apert[oaie]|orari)|ክፍት|ሰዓት|مفتوح|دوام", re.IGNORECASE)
+_HOURS = re.compile(r"[1-9]\d?\ ?-\ ?\d\d?[ ,/]{1,3}\d\d\ ?-\ ?\d\d")
+_SERIES_BEFORE = re.compile(
+    r"(?:\b(?:sizes?|rooms?|pages|seats|tagli[ae]|aule|stanze|pagine)|ክፍሎች|مقاسات|غرف):? $", re.I
 )
-_CODE = rf"(?P<code>\d{{3,6}}+)(?![.,:/-]?\d| ?{_CURRENCY})"
-_NAMED_CODE = re.compile(rf"(?:{_CODE_WORDS})[^\d\[{{?؟]{{0,20}}+{_CODE}", re.IGNORECASE)
-_CODE_OF_CARD = re.compile(rf"(?:code|codice|back|retro|رمز|كود|ኮድ)\D{{0,12}}+{_CODE}", re.I)
-_EXPIRY = re.compile(
-    rf"""(?<!\d)(?<!\d[./-])
-        (?: \d\d?\ ?[/-]\ ?(?:[2٢][0٠])?[2-4٢-٤]\d
-          | (?:exp|scad)[a-z]{{0,7}}\W{{0,3}}\d\d[\ .]?\d\d(?:\d\d)? )
-        (?![./:-]?\d|\ ?{_CURRENCY})
-        (?:\W{{1,3}}(?:(?:and|e|و|እና)\ ?)?\d{{3,4}}(?![.,:/-]?\d|\ ?{_CURRENCY}))?""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_SERIES = re.compile(r"[1-9]\d\d?(?:[ /][1-9]\d\d?){2,}")
 _MARKS = str.maketrans("\u066b\u066c\u2010\u2011\u2012\u2013\u2014\u2212\u00a0\u202f", ".,------  ")
 
 
-def mask(text: str, number: str = NUMBER, email: str = EMAIL) -> str:
-    """`text` without what names or charges a person. Text that was masked less well is mended."""
-    if _AT_SIGN.search(text.lower()):
-        text = _EMAIL.sub(email, text)
-    if not _DIGIT.search(text):
-        return text
+def mask_numbers(text: str, number: str) -> tuple[str, bool]:
+    """The masked text, and whether it held a number as long as a card's."""
     has_card = False
 
     def account(found: re.Match[str]) -> str:
@@ -120,24 +86,8 @@ def mask(text: str, number: str = NUMBER, email: str = EMAIL) -> str:
         has_card |= _digits(found[0]) - _digits(masked) >= _FEWEST_CARD_DIGITS
         return masked
 
-    def code(found: re.Match[str]) -> str:
-        return found[0].removesuffix(found["code"]) + number
-
     text = _LONG_NUMBER.sub(long_number, _IBAN_OR_TAX_CODE.sub(account, text))
-    text = _NAMED_CODE.sub(code, text)
-    if has_card or ((number in text or "{number}" in text) and _CARD_WORDS.search(text)):
-        text = _CODE_OF_CARD.sub(code, _EXPIRY.sub(number, text))
-    return text
-
-
-def as_pattern(text: str) -> str:
-    """Masked with slots, which leave a gap in a pattern and do not teach the word "number"."""
-    text = text.replace(f"+{NUMBER}", NUMBER).replace(NUMBER, "{number}").replace(EMAIL, "{email}")
-    return mask(text, "{phone}", "{email}")
-
-
-def was_masked(pattern: str) -> bool:
-    return any(slot in pattern for slot in ("{number}", "{phone}", "{email}"))
+    return text, has_card
 
 
 def _without_private_digits(found: re.Match[str], number: str) -> str:
@@ -149,6 +99,9 @@ def _without_private_digits(found: re.Match[str], number: str) -> str:
     if (price_follows or _PRICE_BEFORE.search(before)) and _PRICE.fullmatch(plain):
         return run
     if _COURSE.fullmatch(plain) and _COURSE_BEFORE.search(before):
+        return run
+    is_phone = bool(_PHONE_BEFORE.search(before))
+    if not is_phone and _is_hours_or_series(plain, before):
         return run
     pieces = ["", *_BETWEEN_WORDS.split(plain)]
     gaps, words = pieces[::2], pieces[1::2]
@@ -166,14 +119,26 @@ def _without_private_digits(found: re.Match[str], number: str) -> str:
         gap, *rest = (piece for _, *pair in group for piece in pair)
         stretch, middle = "".join(rest), start + len(gap)
         end = middle + len(stretch)
-        is_private = not is_ordinary and _is_private(stretch)
+        is_private = not is_ordinary and _is_private(stretch, is_phone)
         kept += [run[start:middle], number if is_private else run[middle:end]]
         start = end
     return "".join(kept)
 
 
-def _is_private(stretch: str) -> bool:
-    if _digits(stretch) < _FEWEST_PRIVATE_DIGITS or _ORDINARY_ALONE.fullmatch(stretch):
+def _is_hours_or_series(run: str, before: str) -> bool:
+    """Such as "open 9-12 14-18" or "sizes 38 40 42". Only the word tells them from a phone's."""
+    are_hours = _HOURS.fullmatch(run) and _HOURS_BEFORE.search(before)
+    if not are_hours and not (_SERIES.fullmatch(run) and _SERIES_BEFORE.search(before)):
+        return False
+    values = [int(digits) for digits in re.findall(r"\d+", run)]
+    rises = all(0 < after - one <= _LONGEST_STEP for one, after in pairwise(values))
+    return rises and (not are_hours or values[-1] <= 24)
+
+
+def _is_private(stretch: str, is_phone: bool) -> bool:
+    if _digits(stretch) < _FEWEST_PRIVATE_DIGITS:
+        return False
+    if not is_phone and _ORDINARY_ALONE.fullmatch(stretch):
         return False
     listed = stretch.split(", ")
     is_a_card = sum(len(item) == 4 for item in listed) > 3
