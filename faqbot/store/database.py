@@ -114,7 +114,7 @@ class Database:
         if _identity(self.url) != self._file:
             raise StoreError(
                 "the database's file was deleted or replaced while in use. "
-                "Put it back, or restart faqbot to go on without what it held.",
+                "Restore it from a backup, then restart faqbot. Without a backup it starts empty.",
                 self.name,
             )
 

@@ -44,6 +44,7 @@ def test_a_deleted_database_gives_no_false_200(site, user, tmp_path):
     assert site.run("status", DATABASE_URL="")[0] == 0  # which makes another
     assert statuses() == {503}
     assert server.chat(text=OPEN)["text"] == HOURS and "deleted or replaced" in server.log
+    assert "Restore it from a backup, then restart" in server.log
 
 
 @on_sqlite
