@@ -100,4 +100,4 @@ class ReloadingArbiter(Arbiter):
 def _train(candidates: Sequence[Snapshot]) -> int | None:
     logging.disable(logging.WARNING)  # loading gives the same warnings again
     found = first_built(candidates)
-    return found[0] if found else None
+    return found.place if found else None

@@ -93,7 +93,9 @@ class WebChat:
     def _limit(self, user: str, state: State) -> None:
         # A user's refused requests do not count against the others at that address.
         limits = self._limits
-        if wait := limits.by_user.wait_for(user) or limits.by_address.wait_for(_address()):
+        if wait := limits.by_user.count_request(user) or limits.by_address.count_request(
+            _address()
+        ):
             raise self._slow_down(state, wait)
 
     def _respond(self, message: Message, state: State, is_tokenless: bool) -> Turn:
@@ -114,7 +116,7 @@ class WebChat:
         return TooManyRequests(text, retry_after=seconds)
 
     def _tell_staff(self, notice: Notice) -> None:
-        if self._limits.notices.wait_for(_address()):
+        if self._limits.notices.count_request(_address()):
             log.warning(
                 "One address asks for a person too often; the staff are not told each time."
             )

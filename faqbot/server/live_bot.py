@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from faqbot.bot import Bot
 from faqbot.content.texts import BUILT_IN, text_for
@@ -23,6 +24,11 @@ _ENOUGH_FOR_A_LANGUAGE = 200  # characters
 
 Prompt = tuple[Message, State]
 Outcome = Turn | None  # None if the bot failed on this message
+
+
+class Built(NamedTuple):
+    place: int  # among the candidates
+    bot: Bot
 
 
 class LiveBot:
@@ -64,9 +70,9 @@ class LiveBot:
             log.info("The edited bot is in use.")
 
     def candidates(self) -> list[Snapshot]:
-        """What should replace the bot, best first. None unless there is an edit to take up.
+        """What should replace the bot, best first. Empty unless there is an edit to take up.
 
-        One that failed is tried again, since the cause may have been memory or a disk.
+        An edit that failed comes again after a while, as the cause may have been memory or a disk.
         """
         is_behind = self._files.latest != self._served and time.monotonic() >= self._next_try
         if not is_behind and not self._files.is_edited():
@@ -79,7 +85,7 @@ class LiveBot:
         if candidates:
             self.retry_later()
         if found:
-            self._served, self._bot = candidates[found[0]], found[1]
+            self._served, self._bot = candidates[found.place], found.bot
             self._edits += 1
             self._edits_anywhere[0] = self._edits
             gc.collect()
@@ -94,11 +100,11 @@ class LiveBot:
         return [*usual_first(content.intents), *content.texts, "en", *BUILT_IN]
 
 
-def first_built(candidates: Sequence[Snapshot]) -> tuple[int, Bot] | None:
-    """Its place among them, and its bot. Trains what the cache lacks."""
+def first_built(candidates: Sequence[Snapshot]) -> Built | None:
+    """The first that gives a bot. Trains what the cache lacks."""
     for place, snapshot in enumerate(candidates):
         try:
-            return place, _warmed_up(snapshot)
+            return Built(place, _warmed_up(snapshot))
         except FaqbotError as error:
             log.error("An edit cannot be trained, so the old one stays. %s", error)
         except Exception:

@@ -25,8 +25,8 @@ class RateLimiter:
         self._per_minute = per_minute
         self._slots = shared_zeros(_SLOTS, _SLOT)
 
-    def wait_for(self, key: str) -> int:
-        """Count a request. Returns 0 to allow it, or else the seconds until one is allowed."""
+    def count_request(self, key: str) -> int:
+        """Returns 0 to allow it, or else the seconds until one is allowed."""
         wait = self.seconds_to_wait(key)
         self.spend(key, 1)
         return wait
