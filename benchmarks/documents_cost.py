@@ -14,12 +14,13 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean, median, quantiles
 
+from faqbot.documents.loader import search_encoder
 from faqbot.documents.qa import DocumentQA
 from faqbot.documents.reader.readers import load_reader
 from faqbot.documents.squad import read_squad
 from faqbot.encoder import load_encoder
 from faqbot.encoder.model import Input
-from faqbot.retrieve.indexer import temporary_index
+from faqbot.retrieve.passage_index import temporary_index
 from faqbot.settings import load_settings
 
 ROOT = Path(__file__).parent.parent
@@ -47,8 +48,8 @@ def main() -> None:
     long_input = [Input(list(range(1000, 1200)), 200)]
     questions = [question.text for article in articles for question in article.questions]
     passages = (passage for article in articles for passage in article.passages())
-    with temporary_index(passages, settings, reader.embedder) as index:
-        qa = DocumentQA(index, reader, settings)
+    with temporary_index(passages, settings, searcher := search_encoder(reader, settings)) as index:
+        qa = DocumentQA(index, reader, searcher, settings)
         qa.answer(questions[-1])
         # Turn by turn, so that a busy machine slows both alike.
         pairs = [

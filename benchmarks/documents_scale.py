@@ -73,7 +73,7 @@ def measure(passages: int, reading: Settings) -> dict[str, float]:
             / 1e6,
             "question, no reader, ms": by_keyword,
             "question, default reader, ms": question_time(
-                DocumentQA(qa.index, load_reader(reading), reading), asked
+                DocumentQA(qa.index, load_reader(reading), None, reading), asked
             ),
         }
 

@@ -75,7 +75,7 @@ def after_teaching(training, taught):
                 Editor(file).add_patterns(tag, language, texts)
             else:
                 Editor(file).add_off_topic(language, texts)
-        return Bot(load_content(file), load_settings(file), keep=False)
+        return Bot(load_content(file), load_settings(file), use_cache=False)
 
 
 def main():

@@ -8,15 +8,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from faqbot.classify import Explanation, Query, Ranking, load_classifier
-from faqbot.components import content_with_warnings, document_qa_of, generator_of
+from faqbot.classify import load_classifier
 from faqbot.content import Content
 from faqbot.conversation import Message, Reply, State, Turn
+from faqbot.dialogue.explanation import Explanation, explained
 from faqbot.dialogue.interpreter import Interpreter
 from faqbot.dialogue.policy import Policy
 from faqbot.dialogue.responder import Responder
+from faqbot.optional_models import content_with_warnings, document_qa_of, generator_of
+from faqbot.rank.entries import load_entry_index
+from faqbot.rank.ranker import CandidateRanker
 from faqbot.settings import Settings, load_settings
-from faqbot.text import pack_for
 from faqbot.text.characters import is_longer
 
 _USERS_REMEMBERED = 100_000
@@ -25,19 +27,40 @@ _NEW_USER = State()
 
 class Bot:
     def __init__(
-        self, content: Content, settings: Settings, *, keep: bool = True, apart: bool = False
+        self,
+        content: Content,
+        settings: Settings,
+        *,
+        use_cache: bool = True,
+        train_in_child: bool = False,
     ):
-        """Trains what the cache lacks. Without `keep`, it is a trial: nothing is kept, and
-        small talk gets its written responses. With `apart`, no training library enters this
-        process.
+        """Trains what the cache lacks.
+
+        Without `use_cache` it is a trial: nothing is kept, and small talk gets its written
+        responses. With `train_in_child`, no training library enters this process.
         """
         self.content, self.settings = content, settings
-        self._classifier = load_classifier(content, settings, keep=keep, apart=apart)
-        self._qa = document_qa_of(content, settings)
-        self._interpreter = Interpreter(content, self._classifier)
-        self._policy = Policy(self._classifier, self._qa, settings.caution)
-        generator = generator_of(content, settings) if keep else None
-        self._responder = Responder(content, settings, generator)
+        self._classifier = load_classifier(
+            content, settings, use_cache=use_cache, train_in_child=train_in_child
+        )
+        encoder = self._classifier.kernel.encoder if self._classifier else None
+        qa = document_qa_of(content, settings, encoder)
+        encoder = qa.encoder if qa else encoder
+        entries = load_entry_index(
+            content.intents,
+            qa,
+            encoder,
+            settings,
+            use_cache=use_cache,
+            train_in_child=train_in_child,
+        )
+        self.ranker = CandidateRanker(
+            content.intents, self._classifier, entries, qa, encoder, settings
+        )
+        self._interpreter = Interpreter(content, self.ranker)
+        self._policy = Policy(self.ranker, settings.caution)
+        generator = generator_of(content, settings) if use_cache else None
+        self._responder = Responder(content, self.ranker, settings, generator)
         self._states: OrderedDict[str, State] = OrderedDict()
         self._states_lock = Lock()
 
@@ -70,36 +93,30 @@ class Bot:
             for (message, _), state in zip(messages, states, strict=True)
         ]
         texts = {n: messages[n][0].text or "" for n, turn in enumerate(turns) if turn is None}
-        queries = [interpreter.query(text, states[n]) for n, text in texts.items()]
-        # Propose and score: intents, each with a calibrated probability.
-        rankings = self._rank(queries)
-        for (n, text), query, ranking in zip(texts.items(), queries, rankings, strict=True):
-            # Decide: answer, quote, offer or decline.
-            decision = self._policy.decide(query, ranking)
+        readings = {n: interpreter.queries(text, states[n]) for n, text in texts.items()}
+        # Propose and score: intents, entries and passages, each with a calibrated probability.
+        shortlists = self.ranker.rank([queries[0] for queries in readings.values()])
+        for (n, queries), shortlist in zip(readings.items(), shortlists, strict=True):
+            # Decide: answer, offer or decline.
+            decision = self._policy.decide(shortlist, queries[1:])
             # Word: the reply, and the next state.
-            language = interpreter.reply_language(text, decision, states[n])
-            turns[n] = responder.respond(text, decision, language, states[n])
+            language = interpreter.reply_language(texts[n], decision, states[n])
+            turns[n] = responder.respond(texts[n], decision, language, states[n])
         return [turn for turn in turns if turn]
 
-    def _rank(self, queries: Sequence[Query]) -> list[Ranking]:
-        return self._classifier.rank(queries) if self._classifier else [Ranking([])] * len(queries)
-
     def explain(self, text: str, state: State = _NEW_USER) -> Explanation:
-        """The tokens, the nearest patterns and the scores behind the reply to `text`."""
+        """The reason for the reply to `text`, with its tokens, nearest patterns and candidates."""
         if is_longer(text, self.settings.max_message_length):
-            text = ""  # as in a reply, none of it is read
-        query = self._interpreter.query(text, self._interpreter.resumed(state))
-        if self._classifier:
-            return self._classifier.explain(query)
-        pack = pack_for(query.language, self.settings)
-        tokens = pack.tokens(text)
-        return Explanation(query.language, tokens, pack.terms(tokens), [], [])
+            return Explanation("The message is over max_message_length, so none of it was read.")
+        first, *others = self._interpreter.queries(text, self._interpreter.resumed(state))
+        decision = self._policy.decide(self.ranker.rank([first])[0], others)
+        return explained(decision, self.ranker, self.settings.caution)
 
     def warm_up(self) -> None:
         """Opens now what the first questions would."""
-        self.explain("any words")
-        if self._qa and self._qa.index.size:
-            self._qa.answer(self._qa.index.passage(0).text)
+        self.explain("Any words. And more of them?")
+        if (qa := self.ranker.qa) and qa.index.size:
+            qa.answer(qa.index.passage(0).text)
 
     def confusions(self) -> list[tuple[str, str, str]]:
         """Each pattern that would go to another tag were it not taught: it, its tag, that tag."""

@@ -7,6 +7,7 @@ Kind = Literal["intent", "clarify", "document", "generated", "fallback"]
 
 WELCOME_PAYLOAD = "start"
 PERSON_PAYLOAD = "person"
+QUOTE_PAYLOAD = "quote:"  # and a passage's key
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class State:
 @dataclass(frozen=True)
 class Option:
     title: str
-    payload: str  # at most 64 bytes, and stays valid while its intent keeps its tag
+    payload: str  # at most 64 bytes, valid while its intent's tag or its passage stays
 
 
 @dataclass(frozen=True)

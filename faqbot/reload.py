@@ -4,8 +4,8 @@ import threading
 from pathlib import Path
 
 from faqbot.bot import Bot
-from faqbot.components import content_with_warnings
 from faqbot.content.files import files_under
+from faqbot.optional_models import content_with_warnings
 from faqbot.settings import load_settings
 
 _FOLDERS = ("intents", "documents", "dialogues", "models")

@@ -92,7 +92,7 @@ def extended(tmp_path_factory):
 def test_the_example_language_works(cli, extended, make_bot):
     patterns = ["Wie sind die Öffnungszeiten?", "Wann ist geöffnet?"]
     bot = make_bot([{"tag": "hours", "patterns": patterns, "responses": ["Von 9 bis 18 Uhr."]}])
-    asked = "wie sind die Oeffnungszeiten\nWo ist der Bahnhof?\n"
+    asked = "wie sind die Oeffnungszeiten\nWer gewann gestern?\n"
     done = cli("ask", "--bot", bot, "--backend", "nb", "--json", stdin=asked, cwd=extended)
     known, unknown = map(json.loads, done.stdout.splitlines())
     assert (known["tag"], known["confidence"], known["language"]) == ("hours", 1, "de")

@@ -10,39 +10,50 @@ from faqbot.classify import calibration
 from faqbot.classify.examples import gather
 from faqbot.classify.kernel.model import KernelModel
 from faqbot.content import load_content
+from faqbot.dialogue import sentence_selection
 from faqbot.encoder import load_encoder
+from faqbot.retrieve import confidence
 from faqbot.settings import load_settings
+from tests.conftest import ROOT
 from tests.documents.handbook import ENGLISH, document_qa_of
-from tests.encoder.checkpoints import save_checkpoint
-from training.reader import CALIBRATIONS
+from training.ranking import READERS
 
 
-def test_the_intents_calibration_matches_the_code(make_bot):
+def fitted(module):
+    return json.loads(module.FILE.read_text(encoding="utf-8"))
+
+
+def test_each_was_fitted_for_the_default_encoder():
+    settings = load_settings(ROOT)
+    checkpoint = load_encoder(settings.encoder, settings.cache_dir).checkpoint
+    for about in (fitted(calibration)["dense"], fitted(confidence), fitted(sentence_selection)):
+        assert (about["encoder"], about["checkpoint"]) == (settings.encoder, checkpoint)
+
+
+def test_the_classifiers_calibration_matches_the_code(make_bot):
     folder = make_bot()
-    settings, fitted = load_settings(folder), json.loads(calibration.FILE.read_text())
+    settings = load_settings(folder)
     examples = gather(load_content(folder).intents, settings)
     kernel = KernelModel.train(examples, None, settings)
     sample = kernel.sample(examples.phrases[0], np.ones(3, bool))
     (scored,) = kernel.score([sample], kernel.regressors[0])
     assert calibration.features(kernel, sample, scored, [0]).shape[1] == len(calibration.FEATURES)
-    for network in fitted.values():
+    for network in fitted(calibration).values():
         assert tuple(network["features"]) == calibration.FEATURES
         assert len(network["weights"]["direct"]) == len(calibration.FEATURES)
-    encoder = load_encoder(settings.encoder, settings.cache_dir)
-    assert fitted["dense"]["checkpoint"] == encoder.checkpoint
 
 
-def test_another_encoder_is_not_calibrated_in_silence(make_bot, tmp_path, caplog):
-    Bot.load(make_bot())
-    assert "calibrated" not in caplog.text
-    save_checkpoint("bert", tmp_path / "bert", answers=False)
-    Bot.load(make_bot(), encoder=str(tmp_path / "bert"), cache_dir=tmp_path / "cache")
-    assert "calibrated for the encoder" in caplog.text
+@pytest.mark.parametrize("backend", ["hybrid", "svm"])
+def test_the_entries_calibration_matches_the_code(make_bot, backend):
+    entries = Bot.load(make_bot(), backend=backend).ranker.entries
+    proposals, _ = entries.propose("when do you open", None, [], 0)
+    assert {*proposals[0].features, "bias"} == fitted(confidence)["models"][entries.model].keys()
 
 
-@pytest.mark.parametrize("reader", CALIBRATIONS)
-def test_a_readers_calibration_matches_the_code(reader, tmp_path):
-    qa = document_qa_of(tmp_path, {"en.md": ENGLISH}, reader=reader)
-    computed = {one.kind: {*one.features, "bias"} for one in qa.candidates("fees")}
-    assert computed == {kind: set(names) for kind, names in qa.reader.calibration.weights.items()}
-    assert qa.reader.calibration.checkpoint == qa.reader.checkpoint
+@pytest.mark.parametrize("reader", READERS)
+def test_the_passages_calibration_matches_the_code(reader, tmp_path):
+    qa = document_qa_of(tmp_path, {"en.md": ENGLISH}, reader=reader).bot.ranker.qa
+    _, features = next(qa.read(qa.retrieve("When is tuition due?")))
+    for has_vectors in (True, False):
+        model = confidence.model_name(f"passage, {qa.reader.kind}", has_vectors)
+        assert {*features, "bias"} == fitted(confidence)["models"][model].keys()

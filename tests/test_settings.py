@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 from faqbot import FaqbotError
-from faqbot.settings import load_settings
+from faqbot.artifacts.saved_defaults import FIRST_DEFAULTS
+from faqbot.classify.backends import NAMES
+from faqbot.settings import Settings, load_settings
+from faqbot.settings.language import LanguageSettings
+from faqbot.settings.small_talk import SmallTalkTraining
 
 
 def settings_of(folder, text):
@@ -46,3 +50,9 @@ def test_a_synonym_may_stand_alone_or_be_named_like_a_setting(tmp_path):
 def test_the_cache_may_be_named_from_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("FAQBOT_CACHE_DIR", "~/models")
     assert settings_of(tmp_path, 'cache_dir = "~no-such-user"').cache_dir == Path.home() / "models"
+
+
+def test_every_training_setting_has_its_first_default_on_record():
+    of_backends = {name for name in Settings.model_fields if name.partition("_")[0] in NAMES}
+    trained = {*of_backends, *LanguageSettings.model_fields, *SmallTalkTraining.model_fields}
+    assert trained <= FIRST_DEFAULTS.keys()

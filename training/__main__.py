@@ -3,12 +3,15 @@
 import argparse
 from pathlib import Path
 
-from training import intent_calibration, reader
+from training import asking, intent_calibration, ranking, reader
 
+# In this order: the later ones are fitted on what the earlier ones give.
 PARTS = {
     "reader": reader.make_head,
-    "reader-calibrations": reader.make_calibrations,
-    "intent-calibration": lambda data: intent_calibration.make(data / "intents"),
+    "intents": lambda data: intent_calibration.make(data / "intents"),
+    "entries": ranking.make_entries,
+    "passages": ranking.make_passages,
+    "asking": asking.make,
 }
 
 parser = argparse.ArgumentParser(description="Makes the fitted files that ship with faqbot.")

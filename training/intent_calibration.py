@@ -3,6 +3,8 @@
 import csv
 import json
 import random
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,11 +13,13 @@ from faqbot.classify.calibration import FEATURES, FILE, features
 from faqbot.classify.classifier import CANDIDATES
 from faqbot.classify.examples import gather
 from faqbot.classify.kernel.model import KernelModel
-from faqbot.classify.phrases import Parser
 from faqbot.content import Intent
-from faqbot.encoder import load_encoder
-from faqbot.settings import Settings
+from faqbot.settings import load_settings
 from faqbot.text.noise import KINDS, add_noise
+from faqbot.text.phrases import Parser
+from training.encoder_memory import remembering_encoder
+from training.helpdesk_data import read_help_desks
+from training.sources import nonsense
 
 SOURCES = {
     "injongo-am": "am",
@@ -72,26 +76,11 @@ PATTERNS_AN_INTENT = [
     (3, 80),
     (50, 80),
 ]
+HELP_DESK_BOTS = [(22, 5), (22, 3), (22, 1), (8, 3), (3, 3)]  # intents, patterns
 MOST_PATTERNS = 2000
 BOTS_PER_SOURCE = 72
 QUESTIONS_PER_BOT = 80
-HIDDEN_UNITS = 32
-
-
-class RememberingEncoder:
-    """The same texts recur in many bots."""
-
-    def __init__(self, encoder):
-        self.encoder, self.known = encoder, {}
-
-    def __getattr__(self, name):
-        return getattr(self.encoder, name)
-
-    def pooled(self, texts, layers):
-        new = [text for text in dict.fromkeys(texts) if text not in self.known]
-        every_layer = range(self.encoder.depth + 1)
-        self.known.update(zip(new, self.encoder.pooled(new, every_layer), strict=True))
-        return np.stack([self.known[text][list(layers)] for text in texts])
+HIDDEN_UNITS, NETWORKS = 12, 4
 
 
 def read_source(folder, language, rng):
@@ -148,18 +137,12 @@ def templated_source(topics, language, rng):
     return patterns, questions
 
 
-def nonsense(text, rng):
-    letters = [letter for letter in text if letter.isalpha()] or ["x"]
-    word = "".join(rng.choices(letters, k=rng.randint(3, 9)))
-    return rng.choice([word, f"{word} {word[::-1][:4]}", word[0] * 9, str(rng.randrange(300))])
-
-
 def draw_questions(tags, questions, elsewhere, declared, rng):
     """Texts with the number of their tag, or -1."""
     known = [(text, n) for n, tag in enumerate(tags) for text in questions.get(tag, [])]
     known = rng.choices(known, k=QUESTIONS_PER_BOT) if known else []
     # The less a bot covers, the more of what it is asked is off topic.
-    share = 0.55 if len(tags) < 8 else 0.4 if len(tags) <= 16 else 0.3
+    share = 0.5 if len(tags) < 8 else 0.3
     unknown = [text for tag, texts in questions.items() if tag not in tags for text in texts]
     like_declared = [text for tag in declared for text in questions.get(tag, [])]
     off_topic = [
@@ -171,16 +154,17 @@ def draw_questions(tags, questions, elsewhere, declared, rng):
     for number, text in enumerate(off_topic):
         if (draw := rng.random()) < 0.1:
             off_topic[number] = nonsense(text, rng)
-        elif draw < 0.25:  # it begins like a question of the bot's, and ends elsewhere
+        elif draw < 0.14:  # a question's first word alone
+            off_topic[number] = rng.choice(known)[0].split()[0]
+        elif draw < 0.28:  # it begins like a question of the bot's, and ends elsewhere
             start = rng.choice(known)[0].split()
             start = start[: min(3, len(start) // 2)]
             off_topic[number] = " ".join(start + text.split()[-rng.randint(2, 3) :])
     return known + [(text, -1) for text in off_topic]
 
 
-def observe(data, encoder, settings):
-    """For each question: its source, its candidates' features, and the place of the right one."""
-    rng, parser = random.Random(0), Parser(settings)
+def drawn_bots(data, rng):
+    """Each bot's source, its intents, and its questions with the number of their intent, or -1."""
     sources = [(n, code, *read_source(data / n, code, rng)) for n, code in SOURCES.items()]
     elsewhere = {"en": next(questions[""] for *_, questions in sources if "" in questions)}
     sources += [
@@ -194,18 +178,46 @@ def observe(data, encoder, settings):
             declared = rng.sample(sorted(set(patterns) - set(tags)), rng.choice([0, 0, 1, 3]))
             counter = tuple(text for tag in declared for text in patterns[tag][:3])
             intents += (Intent("off topic", language, counter, fallback=True),)
-            kernel = KernelModel.train(gather(intents, settings), encoder, settings)
-            asked = draw_questions(tags, questions, elsewhere.get(language), declared, rng)
-            if not asked:
-                continue
-            phrases = [parser.parse(kernel.repaired(text), language) for text, _ in asked]
-            samples = [kernel.sample(phrase, np.ones(len(tags), bool)) for phrase in phrases]
-            found = kernel.score(samples, kernel.regressors[-1])
+            yield (
+                name,
+                intents,
+                draw_questions(tags, questions, elsewhere.get(language), declared, rng),
+            )
+    for desk in read_help_desks():
+        for size, shots in HELP_DESK_BOTS:
+            intents = [
+                replace(i, patterns=i.patterns[:shots]) for i in rng.sample(desk.intents, size)
+            ]
+            numbers = {intent.tag: number for number, intent in enumerate(intents)}
+            asked = [
+                (one.text, max((numbers.get(tag, -1) for tag in one.tags), default=-1))
+                for one in desk.questions
+                if one.kind not in ("response", "long")
+            ]
+            known = [one for one in asked if one[1] >= 0]
+            unknown = [one for one in asked if one[1] < 0]
+            yield (
+                "help desks",
+                intents,
+                known + rng.sample(unknown, min(len(unknown), 4 + len(known))),
+            )
+
+
+def observe(data, encoder, settings):
+    """By network and question: its source, its candidates' features, the right one's place."""
+    parser, observations = Parser(settings), {"lexical": [], "dense": []}
+    for name, intents, asked in drawn_bots(data, random.Random(0)):
+        kernel = KernelModel.train(gather(intents, settings), encoder, settings)
+        phrases = [parser.parse(kernel.repaired(text), intents[0].language) for text, _ in asked]
+        samples = [kernel.sample(phrase, np.ones(len(kernel.labels), bool)) for phrase in phrases]
+        for kind, regressor in zip(observations, kernel.regressors, strict=True):
+            found = kernel.score(samples, regressor) if samples else []
             for sample, scored, (_, label) in zip(samples, found, asked, strict=True):
                 if sample.phrase.key not in kernel.patterns:
                     best = np.argsort(-scored.scores)[:CANDIDATES].tolist()
                     right = best.index(label) if label in best else CANDIDATES
-                    yield name, features(kernel, sample, scored, best), right
+                    observations[kind].append((name, features(kernel, sample, scored, best), right))
+    return observations
 
 
 def as_tensors(observations):
@@ -224,7 +236,18 @@ def logits(network, rows, present):
 
 
 def fit(rows, present, right):
-    torch.manual_seed(0)
+    """The mean of several small networks. One alone is erratic on bots unlike those drawn here."""
+    networks = [fit_one(rows, present, right, seed) for seed in range(NETWORKS)]
+    joined = {
+        name: torch.cat([one[name] for one in networks], dim=-1)
+        for name in ("hidden", "hidden_bias", "out")
+    }
+    means = {name: sum(one[name] for one in networks) / NETWORKS for name in ("direct", "bias")}
+    return joined | means | {"out": joined["out"] / NETWORKS}
+
+
+def fit_one(rows, present, right, seed):
+    torch.manual_seed(seed)
     mean, spread = rows[present].mean(0), rows[present].std(0).clamp(min=0.05)
     scaled, width = (rows - mean) / spread, rows.shape[2]
     network = {
@@ -236,7 +259,7 @@ def fit(rows, present, right):
     }
     optimiser = torch.optim.LBFGS(
         [part.requires_grad_() for part in network.values()],
-        max_iter=300,
+        max_iter=200,
         line_search_fn="strong_wolfe",
     )
 
@@ -267,16 +290,15 @@ def calibration_error(network, rows, present, right):
 
 
 def make(data):
-    settings = Settings()
-    encoder = RememberingEncoder(load_encoder(settings.encoder, settings.cache_dir))
+    settings = load_settings(Path())
+    encoder = remembering_encoder(settings)
     networks = {}
-    for kind, used in (("dense", encoder), ("lexical", None)):
-        observations = list(observe(data, used, settings))
-        for source in SOURCES:
-            others = fit(*as_tensors([seen for seen in observations if seen[0] != source]))
-            own = as_tensors([seen for seen in observations if seen[0] == source])
-            print(f"{kind}: {source} left out, error {calibration_error(others, *own):.1f} points")
+    for kind, observations in observe(data, encoder, settings).items():
+        used = encoder if kind == "dense" else None
         fitted = fit(*as_tensors(observations))
+        print(
+            f"{kind}: calibration error {calibration_error(fitted, *as_tensors(observations)):.1f}"
+        )
         networks[kind] = {
             "encoder": used and settings.encoder,
             "checkpoint": used and used.checkpoint,

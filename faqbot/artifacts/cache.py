@@ -21,7 +21,7 @@ T = TypeVar("T")
 DAMAGE = (OSError, ValueError, LookupError, TypeError, EOFError)  # from reading broken files
 SIZES = ".sizes.json"  # in each entry: the size of each of its files
 # How many entries each folder of the cache keeps: those last used.
-_KEPT = {"models": 40, "indexes": 8, "unfinished": 3, "encoders": 6, "vectors": 6}
+_KEPT = {"models": 40, "indexes": 8, "entries": 20, "unfinished": 3, "encoders": 6, "vectors": 6}
 _ENTRY = re.compile(r"[0-9a-f]{24}(\.(?!lock)\w+)?")
 _BUILDING = ".faqbot-building-"
 _LEAST_FREE_BYTES = 2**20
@@ -109,7 +109,7 @@ def read_built(folder: Path, build: Callable[[Path], None], read: Callable[[Path
 
 
 def in_use(folder: Path, build: Callable[[Path], None]) -> Path:
-    """`built`, for an entry `cache_dir/kind/digest`. A new one pushes out the least used."""
+    """Builds `cache_dir/kind/digest` if need be, marks it used, and evicts the least used."""
     is_new = not folder.is_dir()
     try:
         built(folder, build)

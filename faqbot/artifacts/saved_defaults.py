@@ -14,8 +14,8 @@ from faqbot.settings import Settings
 
 MANIFEST = "model.json"
 
-# What a manifest without "defaults" was trained under. Never change a value here.
-_FORMAT_1_DEFAULTS: dict[str, Any] = {
+# Each training setting's first default. Add a new setting here, and never change a value.
+FIRST_DEFAULTS: dict[str, Any] = {
     "encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "synonyms": {},
     "noised_copies": 0,
@@ -47,11 +47,9 @@ _FORMAT_1_DEFAULTS: dict[str, Any] = {
 
 
 def with_saved_defaults(settings: Settings, folder: Path, names: Set[str]) -> Settings:
-    """`settings`, with those of `names` that the author left unset as the saved model had them."""
+    """Fills the unset settings among `names` with the defaults that the saved model recorded."""
     with suppress(*DAMAGE, AttributeError):  # there is none, or loading it will say what is wrong
-        saved = _FORMAT_1_DEFAULTS | json.loads((folder / MANIFEST).read_bytes()).get(
-            "defaults", {}
-        )
+        saved = FIRST_DEFAULTS | json.loads((folder / MANIFEST).read_bytes()).get("defaults", {})
         chosen = {name: getattr(settings, name) for name in settings.model_fields_set}
         defaults = {name: saved[name] for name in names & saved.keys()}
         validated = Settings(**defaults | chosen)
@@ -64,9 +62,6 @@ def defaults_in_force(settings: Settings, names: Set[str]) -> dict[str, Any]:
 
 
 def key_settings(settings: Settings, names: Set[str]) -> dict[str, Any]:
-    """The part of a model's key that comes from settings: those that depart from format 1's."""
-    later = settings.model_dump(mode="json", include=set(names), exclude_defaults=True)
-    values = settings.model_dump(mode="json", include=set(names & _FORMAT_1_DEFAULTS.keys()))
-    return {name: value for name, value in later.items() if name not in values} | {
-        name: value for name, value in values.items() if value != _FORMAT_1_DEFAULTS[name]
-    }
+    """The part of a model's key that comes from settings: those off their first default."""
+    values = settings.model_dump(mode="json", include=set(names))
+    return {name: value for name, value in values.items() if value != FIRST_DEFAULTS[name]}

@@ -42,14 +42,14 @@ class TrainedModel:
     retrain_when_stale: bool = True
     defaults: dict[str, Any] = field(default_factory=dict)  # recorded when it is saved
 
-    def load(self, read: Callable[[Path], T], keep: bool = True) -> T:
-        """What `read` makes of the model's folder. Without `keep`, none enters the cache."""
+    def load(self, read: Callable[[Path], T], use_cache: bool = True) -> T:
+        """What `read` makes of the model's folder. Without `use_cache`, none enters the cache."""
         if saved_key := self._saved_key():
             if saved_key == self.key:
                 return self._read_saved(read)
-            if keep:
+            if use_cache:
                 self._complain_of_stale()
-        if keep or self._cache_folder.is_dir():
+        if use_cache or self._cache_folder.is_dir():
             return read_built(self._cache_folder, self._train, read)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             self._train(Path(scratch))

@@ -15,8 +15,11 @@ from faqbot.classify.examples import Examples
 
 MOST_ROWS = 7000
 _MOST_OWN_ROWS = 3000
+# A block's weights are rows × labels, and a FAQ has a label for every row or two.
+_MOST_LABELS, _MOST_LABELS_OF_ONE_BLOCK, _RIVALS_OF_MANY_LABELS = 200, 1000, 400
 _MOST_ROWS_OF_A_PIECE = 500
 _RIVALS_OF_FOLLOW_UPS = 300
+_MOST_CENTRES = 150
 _SHARE_OF_FAR_RIVALS = 0.7
 
 _Piece = tuple[int, np.ndarray]  # a label and some of its examples
@@ -44,10 +47,16 @@ def plan_blocks(examples: Examples, sketch: np.ndarray) -> list[Block]:
     blocks = []
     for context in sorted(pieces):
         most_own = MOST_ROWS if len(sketch) <= MOST_ROWS else _MOST_OWN_ROWS
+        if has_many_labels := len(examples.labels) > _MOST_LABELS_OF_ONE_BLOCK:
+            rows_of_a_label = len(sketch) / len(examples.labels)
+            most_own = min(
+                most_own, max(_MOST_ROWS_OF_A_PIECE, int(_MOST_LABELS * rows_of_a_label))
+            )
         for group in _groups(pieces[context], sketch, most_own):
             own = np.unique(np.concatenate([rows for _, rows in group]))
             others = np.setdiff1d(always_open if context else everything, own)
             room = _RIVALS_OF_FOLLOW_UPS if context else MOST_ROWS - len(own)
+            room = min(room, max(len(own), _RIVALS_OF_MANY_LABELS)) if has_many_labels else room
             rivals = _rivals(group, others, sketch, room)
             blocks.append(Block(np.unique([n for n, _ in group]), np.union1d(own, rivals)))
     return blocks
@@ -80,7 +89,10 @@ def _rivals(group: list[_Piece], others: np.ndarray, sketch: np.ndarray, room: i
     """The nearest of `others`, and an even sample of the rest."""
     if len(others) <= room:
         return others
-    nearness = (sketch @ _centres(group, sketch).T).max(axis=1)[others]
+    centres = _centres(group, sketch)
+    if len(centres) > _MOST_CENTRES:  # neighbours in a group are alike, and can stand as one
+        centres = unit(np.stack([some.mean(axis=0) for some in np.array_split(centres, 8)]))
+    nearness = (sketch @ centres.T).max(axis=1)[others]
     by_nearness = others[np.argsort(-nearness, kind="stable")]
     far = int(room * _SHARE_OF_FAR_RIVALS)
     sample = np.linspace(room - far, len(others) - 1, far).astype(int)

@@ -5,7 +5,6 @@ own leave-one-out scores. `python -m training` fits it, across many bots.
 """
 
 import json
-import logging
 import math
 from collections.abc import Sequence
 from functools import cache
@@ -16,7 +15,6 @@ import numpy as np
 
 from faqbot.artifacts.arrays import Arrays
 from faqbot.classify.kernel.model import KernelModel, KernelScores, Regressor, Sample
-from faqbot.encoder import Encoder
 
 FILE = Path(__file__).with_name("calibration.json")
 FEATURES = (
@@ -35,6 +33,7 @@ FEATURES = (
     "known_share",
     "off_topic_similarity",
     "log_tokens",
+    "is_english",  # which any encoder knows best
     # Of the bot.
     "left_out_score_q20",
     "left_out_score_q50",
@@ -43,8 +42,6 @@ FEATURES = (
     "log_labels",
     "lexical_weight",
 )
-
-log = logging.getLogger(__name__)
 
 
 def features(
@@ -60,8 +57,9 @@ def features(
         overlap.known_share,
         scored.similarity[kernel.off_topic].max(initial=0),
         math.log(1 + min(len(phrase.tokens), 30)),
+        phrase.language == "en",
         *scored.regressor.score_levels,
-        math.log(min(len(kernel.labels), 150)),
+        math.log(min(len(kernel.labels), 100)),
         scored.regressor.weighting.lexical,
     ]
     rows = []
@@ -83,20 +81,11 @@ def features(
 
 
 def probabilities(rows: np.ndarray, regressor: Regressor) -> np.ndarray:
-    """What they leave of 1 is the chance that no candidate is right."""
+    """Each candidate's probability. 1 minus their sum is that of none being right."""
     network = _network("dense" if regressor.weighting.layers else "lexical")
     hidden = np.tanh(rows @ network["hidden"] + network["hidden_bias"])
     odds = np.exp(hidden @ network["out"] + rows @ network["direct"] + network["bias"])
     return odds / (1 + odds.sum(axis=-1, keepdims=True))
-
-
-def warn_of_other_encoder(encoder: Encoder) -> None:
-    if (fitted := _fitted()["dense"])["checkpoint"] != encoder.checkpoint:
-        log.warning(
-            'Confidences were calibrated for the encoder "%s", and may be off for this one. '
-            "`faqbot evaluate --report` shows by how much.",
-            fitted["encoder"],
-        )
 
 
 @cache

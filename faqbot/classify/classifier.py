@@ -1,21 +1,21 @@
 """Ranks a bot's intents for a query, each with the probability that it is right."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from faqbot.classify.backends import Ranker, backend_named
 from faqbot.classify.calibration import features, probabilities
-from faqbot.classify.constraints import Constraints
 from faqbot.classify.contexts import ContextFilter
 from faqbot.classify.examples import Label
 from faqbot.classify.kernel.model import CLOSED, KernelModel, KernelScores, Sample
-from faqbot.classify.phrases import Parser
 from faqbot.settings import Settings
+from faqbot.text.phrases import Parser, Phrase
 
 CANDIDATES = 5
+_NO_RESEMBLANCE, _LONE_WORD_SCORE, _LONE_WORD_SHARE = 0.25, 0.5, 0.25
 _BATCH = 128
 _DECISIVE = 0.95  # a lexical confidence this high spares the query the encoder
 _SCORE_AS_LOGIT = 12
@@ -45,18 +45,6 @@ class Ranking(NamedTuple):
         return self.predictions[0].confidence if self.predictions else 0.0
 
 
-@dataclass(frozen=True)
-class Explanation:
-    language: str
-    tokens: list[str]
-    terms: list[str]
-    nearest: list[dict[str, Any]]
-    scores: list[dict[str, Any]]
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-
 class Classifier:
     def __init__(self, kernel: KernelModel, ranker: Ranker | None, settings: Settings):
         self.kernel, self._ranker = kernel, ranker
@@ -65,7 +53,9 @@ class Classifier:
         self.parser = Parser(settings)
         self._decisive = max(_DECISIVE, settings.caution)
         self._contexts = ContextFilter(kernel.labels)
-        self._constraints = Constraints(self._patterns, self.parser)
+        self._labels_by_terms: dict[str, set[int]] = defaultdict(set)
+        for pattern in self._patterns:
+            self._labels_by_terms[pattern.terms].update(pattern.labels)
 
     def rank(self, queries: Sequence[Query]) -> list[Ranking]:
         rankings = [self.exact(query) for query in queries]
@@ -93,11 +83,11 @@ class Classifier:
                     return Ranking(predictions, True, pattern.language)
         return None
 
-    def explain(self, query: Query) -> Explanation:
+    def nearest_patterns(self, query: Query) -> list[dict[str, Any]]:
         sample = self._sample(query)
         (scored,) = self.kernel.score([sample], self.kernel.regressors[-1])
-        phrase, patterns = sample.phrase, self._patterns
-        nearest = [
+        patterns = self._patterns
+        return [
             {
                 "pattern": patterns[row].text,
                 "tag": ", ".join(self.kernel.labels[n].tag for n in patterns[row].labels) or None,
@@ -105,11 +95,6 @@ class Classifier:
             }
             for row in np.argsort(-scored.similarity[: len(patterns)])[:_NEAREST_SHOWN]
         ]
-        scores = [
-            {"tag": label.tag, "score": round(score, 3), "confidence": round(confidence, 3)}
-            for label, confidence, score in self.rank([query])[0].predictions
-        ]
-        return Explanation(query.language, phrase.tokens, phrase.terms, nearest, scores)
 
     def confusions(self) -> list[tuple[str, str, str]]:
         """Each pattern that would go to another tag were it not taught: it, its tag, that tag."""
@@ -120,12 +105,14 @@ class Classifier:
             if labels and pick >= 0 and tags[pick] not in [tags[n] for n in labels]
         ]
 
-    def _sample(self, query: Query) -> Sample:
+    def phrase(self, query: Query) -> Phrase:
         # Synonyms first: the word that they replace is unknown too, and must not be "repaired".
         phrase = self.parser.parse(query.text, query.language)
-        if (repaired := self.kernel.repaired(phrase.text)) != phrase.text:
-            phrase = self.parser.parse(repaired, phrase.language)
-        return self.kernel.sample(phrase, self._contexts.open_in(query.context))
+        repaired = self.kernel.repaired(phrase.text)
+        return phrase if repaired == phrase.text else self.parser.parse(repaired, phrase.language)
+
+    def _sample(self, query: Query) -> Sample:
+        return self.kernel.sample(self.phrase(query), self._contexts.open_in(query.context))
 
     def _predict(self, queries: Sequence[Query]) -> list[Ranking]:
         samples = [self._sample(query) for query in queries]
@@ -159,7 +146,14 @@ class Classifier:
         if order is not None:
             combine = _pooled if self._is_ensemble else _in_order
             confidences = combine(confidences, order[candidates])
-        confidences = self._constraints.applied(confidences, candidates, phrase)
+        if len(phrase.tokens) == 1 and lexical.max() < _NO_RESEMBLANCE:
+            # An encoder puts any short string near the short patterns, be it "hhhh" or an emoji.
+            is_weak = scores[candidates] < _LONE_WORD_SCORE
+            confidences = np.where(is_weak, confidences * _LONE_WORD_SHARE, confidences)
+        # With the very terms of patterns of several intents, it is no more one than the other.
+        labels = self._labels_by_terms.get(" ".join(phrase.terms), ())
+        if len(shared := [place for place, n in enumerate(candidates) if n in labels]) > 1:
+            confidences[shared] = confidences[shared].mean()
         predictions = [
             Prediction(self.kernel.labels[n], confidence, float(scores[n]))
             for n, confidence in zip(candidates, confidences.tolist(), strict=True)
@@ -176,6 +170,6 @@ def _in_order(confidences: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 
 def _pooled(confidences: np.ndarray, logits: np.ndarray) -> np.ndarray:
-    """The kernel model says how likely it is that any candidate is right, and both say which."""
+    """Shares out the kernel model's total probability by the scores of both models."""
     shares = np.sqrt(confidences * np.exp(logits - logits.max()))
     return confidences.sum() * shares / shares.sum()

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from faqbot.classify.phrases import Parser, Phrase
 from faqbot.content import Intent
 from faqbot.settings import Settings
 from faqbot.text.languages import off_topic_examples
 from faqbot.text.noise import KINDS, add_noise
+from faqbot.text.phrases import Parser, Phrase
 
 _TAG_WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{Lu}+(?!\p{Ll})")
 

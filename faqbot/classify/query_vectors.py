@@ -6,9 +6,9 @@ import numpy as np
 
 from faqbot.classify.classifier import Classifier, Query
 from faqbot.classify.kernel.similarity import KernelWeights, Vectors
-from faqbot.classify.phrases import Parser
 from faqbot.classify.tfidf import Vocabulary
 from faqbot.settings import Settings
+from faqbot.text.phrases import Parser
 
 
 def vectors_of(

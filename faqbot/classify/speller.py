@@ -6,16 +6,19 @@ Letter n-grams survive such an error, but the encoder's vector of a short questi
 from collections import Counter
 from collections.abc import Sequence
 
+import regex
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from faqbot.classify.phrases import Phrase
 from faqbot.encoder import Encoder
 from faqbot.text.characters import WORD, plain
 from faqbot.text.memo import Memo
+from faqbot.text.phrases import Phrase
 
 _SHORTEST_WORD = 4
 _LONGEST_WORD = 30
+# Not the part before an apostrophe: the "hasn" of "hasn't" is no slip for "has".
+_WHOLE_WORD = regex.compile(rf"(?>{WORD.pattern})(?:'(*SKIP)(*FAIL))?")
 
 
 def words_of(phrases: Sequence[Phrase]) -> list[str]:
@@ -32,7 +35,7 @@ class Speller:
         self._repair_of = Memo(self._repair)
 
     def repaired(self, text: str) -> str:
-        return WORD.sub(lambda word: self._repair_of[word[0]], plain(text))
+        return _WHOLE_WORD.sub(lambda word: self._repair_of[word[0]], plain(text))
 
     def _repair(self, word: str) -> str:
         if word in self._known or word in self._protected:

@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
 from faqbot.text.latin import latin_key
 from faqbot.text.memo import Memo
+from faqbot.text.phrases import Phrase
 
 # A feature is a 64-bit hash whose lowest two bits give its kind.
 _WORDS, _LETTERS, _CONSONANTS = range(3)

@@ -13,7 +13,7 @@ from faqbot.cli.options import HERE, AsJson, Backend, BotPath
 from faqbot.conversation import Message, Reply, State
 
 if TYPE_CHECKING:
-    from faqbot.classify import Explanation
+    from faqbot.dialogue.explanation import Explanation
 
 commands = typer.Typer()
 
@@ -31,7 +31,7 @@ def ask(
     backend: Backend = None,
     as_json: AsJson = False,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show the tokens, nearest patterns and scores.")
+        bool, typer.Option("--explain", help="Show the reason, the tokens and the candidates.")
     ] = False,
 ) -> None:
     """Answer questions, each as a new user's first message."""
@@ -98,6 +98,8 @@ def _reasons(reply: Reply, why: "Explanation") -> str:
         [
             "\n",
             f"kind      {reply.kind}, confidence {reply.confidence:.2f}",
+            f"reason    {why.reason}",
+            f"read      {why.question}",
             f"language  {why.language}",
             f"tokens    {' '.join(why.tokens)}",
             f"terms     {' '.join(why.terms)}",
@@ -106,7 +108,10 @@ def _reasons(reply: Reply, why: "Explanation") -> str:
                 f"  {near['similarity']:5.2f}  {near['pattern']}  [{near['tag'] or 'off topic'}]"
                 for near in why.nearest
             ),
-            "intents (score, confidence, tag)",
-            *(f"  {s['score']:5.2f}  {s['confidence']:4.2f}  {s['tag']}" for s in why.scores),
+            "candidates (log odds, confidence, kind, name)",
+            *(
+                f"  {s['score']:5.2f}  {s['confidence']:4.2f}  {s['kind']}  {s['name']}"
+                for s in why.scores
+            ),
         ]
     )

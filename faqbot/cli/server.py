@@ -39,7 +39,7 @@ def serve(
 
     tune_allocator()
     with collector_paused():
-        from faqbot.server.http import listen, run_server
+        from faqbot.server.gunicorn_app import listen, run_server
         from faqbot.server.launch import Launch
 
         listener = listen(host, port)  # first, since training may take minutes
@@ -87,7 +87,7 @@ def status(bot: BotPath = HERE, as_json: AsJson = False) -> None:
 @commands.command()
 def resume(user: User, bot: BotPath = HERE) -> None:
     """Let the bot answer a user again, after a person took over."""
-    from faqbot.server.users import names_for
+    from faqbot.server.user_ids import names_for
 
     resumed = _store_of(bot).resume(names_for(user))
     print(f"The bot answers {user} again." if resumed else f"The bot was not paused for {user}.")
@@ -96,7 +96,7 @@ def resume(user: User, bot: BotPath = HERE) -> None:
 @commands.command()
 def forget(user: User, bot: BotPath = HERE) -> None:
     """Delete all that is kept about a user."""
-    from faqbot.server.users import names_for
+    from faqbot.server.user_ids import names_for
 
     store = _store_of(bot)
     found = store.forget(names_for(user))

@@ -21,7 +21,7 @@ def train(
 ) -> None:
     """Train now, rather than at the first question."""
     from faqbot import Bot
-    from faqbot.components import save_models
+    from faqbot.optional_models import save_models
     from faqbot.settings import load_settings
 
     if save:
@@ -49,7 +49,7 @@ def train_reader(
     epochs: Annotated[int, typer.Option(min=1, help="Passes over the questions.")] = 5,
     held_out: Annotated[
         list[Path] | None,
-        typer.Option(help="A SQuAD-format file only for calibration. Repeatable."),
+        typer.Option(help="A SQuAD-format file only to report F1 on. Repeatable."),
     ] = None,
     off_topic: Annotated[
         list[Path] | None,

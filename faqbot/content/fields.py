@@ -6,9 +6,9 @@ from faqbot.content import limits
 from faqbot.content.entries import Entry, Source, TagMaker, in_sheet
 from faqbot.content.keys import BUTTON_SPELLINGS
 from faqbot.content.languages import language_code
+from faqbot.content.lenient_json import texts
 from faqbot.content.markup import PLACEHOLDER, one_line, pattern_text, plain_text, safe_link
 from faqbot.content.schema import Button, Finding, Intent
-from faqbot.content.shapes import texts
 from faqbot.errors import FaqbotError
 from faqbot.privacy import was_masked
 

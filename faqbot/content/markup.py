@@ -6,17 +6,18 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 from unicodedata import normalize
 
-_BLOCKS = ("p", "div", "ul", "ol", "table", "tr", "blockquote", "pre", "hr", "center")
-_BLOCKS_AND_HEADINGS = (*_BLOCKS, "h1", "h2", "h3", "h4", "h5", "h6")
+_PARAGRAPHS = ("p", "div", "blockquote", "pre", "center", "h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ("ul", "ol", "table", "tr", "hr", *_PARAGRAPHS)
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|mark|code|br|li|td|th|tbody|thead"
 _EMBEDDED = "img|iframe|video|audio|source|button|script|style|html|body"
 # Only known tags count, so that <HUMAN> and "a < b" stay as they are.
 _KNOWN_TAG = re.compile(
-    rf"<(/?)({'|'.join(_BLOCKS_AND_HEADINGS)}|{_INLINE}|{_EMBEDDED})"
+    rf"<(/?)({'|'.join(_BLOCKS)}|{_INLINE}|{_EMBEDDED})"
     r"(\s[^<>=]*+=[^<>]*+|\s*+/?)>",
     re.IGNORECASE,
 )
 _TAG_OR_BRACKET = re.compile(f"{_KNOWN_TAG.pattern}|<", re.IGNORECASE)
+_QUOTED_VALUE, _OPEN_QUOTE = re.compile(r"""=\s*(?:"[^"]*"|'[^']*')"""), re.compile(r"""=\s*["']""")
 _BREAK_IN_SOURCE = re.compile(r"(<br ?/?>)[ \t]*\r?\n", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _LINK = re.compile(r"(?:https?://|mailto:|tel:)[^\s/]\S*", re.IGNORECASE)
@@ -63,18 +64,30 @@ def with_link(label: str, link: str) -> str:
 def _html_as_text(text: str) -> str:
     from lxml import etree
 
-    def for_parser(found: re.Match[str]) -> str:
-        if found[0] == "<":
-            return "&lt;"
-        # The parser would drop a stray </br> or </p>, and take all after an open <iframe> for text.
-        void = {"br": "br", "p": "br", "iframe": "img"}.get(found[2].lower())
-        return f"<{void}{found[3]}>" if void else found[0]
-
     # Entities are left for `plain_text`, which knows that "?a&copy=1" holds none.
-    markup = _TAG_OR_BRACKET.sub(for_parser, _UNPRINTABLE.sub("", text).replace("&", "&amp;"))
+    printable = _UNPRINTABLE.sub("", "\n".join(text.splitlines())).replace("&", "&amp;")
+    markup = _TAG_OR_BRACKET.sub(_for_parser, printable)
     written = etree.fromstring(f"<body>{markup}", etree.HTMLParser(target=_TextWriter()))
     lines = (" ".join(line.split()) for line in written.splitlines())
     return re.sub(r"\n(?=\n(?:- |\d+\. ))", "", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)))
+
+
+def _for_parser(found: re.Match[str]) -> str:
+    """Mends what authors mistype, where the parser would drop text or join words."""
+    if found[0] == "<":
+        return "&lt;"
+    closing, name, attributes = (
+        found[1],
+        found[2].lower(),
+        re.sub(r"""(?<=["'\s])/$|^/$""", "", found[3]),
+    )
+    if _OPEN_QUOTE.search(_QUOTED_VALUE.sub("", attributes)):
+        attributes = ""
+    if name in ("br", "hr") or name in _PARAGRAPHS:  # opening or closing, matched or stray
+        return "<br>"
+    if name == "iframe":  # all after an open one would be taken for its text
+        return f"<img{attributes}>"
+    return f"<{closing}{name}{attributes}>" + " " * (name in ("td", "th"))
 
 
 class _TextWriter:
@@ -92,7 +105,7 @@ class _TextWriter:
         self._is_code = name in ("script", "style")
         if name == "a":
             self._label_start, self._link = len(self._pieces), target
-        elif name == "br" or name in _BLOCKS_AND_HEADINGS:
+        elif name == "br" or name in _BLOCKS:
             self._pieces.append("\n")
             if name in ("ol", "ul"):
                 self._numbers = count(1) if name == "ol" else None
@@ -107,12 +120,10 @@ class _TextWriter:
             label = "".join(self._pieces[self._label_start :])
             self._pieces[self._label_start :] = [with_link(label, self._link)]
             self._link = None
-        elif name in _BLOCKS_AND_HEADINGS and name != "hr":
+        elif name in _BLOCKS:
             self._pieces.append("\n")
             if name in ("ol", "ul"):
                 self._numbers = None
-        elif name in ("td", "th"):
-            self._pieces.append(" ")
 
     def data(self, text: str) -> None:
         if not self._is_code:

@@ -5,19 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from faqbot.classify import Classifier, Query
+from faqbot.classify import Query
 from faqbot.content import Content, Intent
 from faqbot.content.texts import BUILT_IN
 from faqbot.conversation import Message, State
+from faqbot.dialogue.picks import picked_payload
 from faqbot.dialogue.policy import Decision
 from faqbot.dialogue.segments import without_greeting
-from faqbot.text import detect_language, pack_for
+from faqbot.dialogue.sentence_selection import readings
+from faqbot.rank.ranker import CandidateRanker
+from faqbot.text import detect_language
 
 
 class Interpreter:
-    def __init__(self, content: Content, classifier: Classifier | None):
-        self._classifier = classifier
-        self._taught = usual_first(content.intents)
+    def __init__(self, content: Content, ranker: CandidateRanker):
+        self._ranker = ranker
+        self._taught = usual_first(content.intents) or ranker.document_languages
         self._spoken = list(dict.fromkeys([*self._taught, *content.texts, "en", *BUILT_IN]))
 
     def resumed(self, state: State) -> State:
@@ -27,33 +30,28 @@ class Interpreter:
         return replace(state, context=context, language=language)
 
     def payload(self, message: Message, state: State) -> str | None:
-        """Of the tapped button, or of the option whose number was typed, in whatever digits."""
-        if message.payload or not state.offered or not message.text:
-            return message.payload
-        numbered = {str(number): payload for number, payload in enumerate(state.offered, start=1)}
-        return numbered.get(" ".join(pack_for(state.language).tokens(message.text[:20])))
+        """Of the tapped button, or of the option that was picked by typing."""
+        return message.payload or picked_payload(message.text, state)
 
     def whole_query(self, text: str, state: State) -> Query:
         usual = state.language if state.language in self._taught else self._spoken[0]
         detected = detect_language(text, self._taught) if len(self._taught) > 1 else None
         return Query(text, detected or usual, state.context)
 
-    def query(self, text: str, state: State) -> Query:
-        """Without its greeting, unless the whole is a pattern."""
-        whole = self.whole_query(text, state)
-        if self._classifier is None:
-            return whole
+    def queries(self, text: str, state: State) -> list[Query]:
+        """The readings of a message, the likeliest first. A pattern is read as it stands."""
+        whole, ranker = self.whole_query(text, state), self._ranker
         for language in dict.fromkeys([whole.language, "en"]):  # "hi" opens any language
-            text = without_greeting(text, self._classifier.parser.pack(language))
-        return (
-            whole
-            if text == whole.text or self._classifier.exact(whole)
-            else whole._replace(text=text)
-        )
+            text = without_greeting(text, ranker.parser.pack(language))
+        pack = ranker.parser.pack(whole.language)
+        is_cut = text != whole.text or len(pack.sentences(text)) > 1
+        if is_cut and ranker.classifier and ranker.classifier.exact(whole):
+            return [whole]
+        return [whole._replace(text=one) for one in readings(text, pack, ranker.encoder)]
 
     def reply_language(self, text: str, decision: Decision, state: State) -> str:
         language = decision.language or detect_language(text, self._spoken)
-        return language or decision.ranking.language or state.language
+        return language or decision.shortlist.language or state.language
 
 
 def usual_first(intents: Sequence[Intent]) -> list[str]:

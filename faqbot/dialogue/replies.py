@@ -1,7 +1,7 @@
 """Composes a reply's text and buttons from what the author wrote, in the asker's language."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +13,8 @@ from faqbot.content.texts import text_for
 from faqbot.conversation import PERSON_PAYLOAD, Link, Option, Reply, State
 from faqbot.dialogue.titles import title_of
 from faqbot.settings import Settings
+from faqbot.text import pack_for
+from faqbot.text.characters import QUESTION_MARKS
 
 if TYPE_CHECKING:
     from faqbot.documents import Quote
@@ -38,7 +40,7 @@ class Replies:
             intents, key=lambda i: (context in i.context_filter, i.is_open(context)), default=None
         )
 
-    def answer(self, intents: Sequence[Intent]) -> Reply:
+    def answer(self, intents: Sequence[Intent], is_reworded: bool = False) -> Reply:
         buttons = [(button, intent.language) for intent in intents for button in intent.buttons]
         options = [
             Option(button.title, _in_language(self._by_tag[button.tag], language).payload)
@@ -47,6 +49,8 @@ class Replies:
         ]
         links = [Link(button.title, button.url) for button, _ in buttons if button.url]
         texts = [self._response(intent) for intent in intents]
+        if is_reworded:
+            texts = list(map(_under_its_question, texts, intents))
         handoff = bool(self._contact) and any(intent.handoff for intent in intents)
         return Reply(
             "intent",
@@ -58,17 +62,21 @@ class Replies:
             handoff=handoff,
         )
 
-    def clarification(self, intents: Sequence[Intent], language: str) -> Reply:
-        titles = [title_of(intent, intents) for intent in intents]
-        titles = [
-            f"{title} ({intent.tag})" if titles.count(title) > 1 else title
-            for title, intent in zip(titles, intents, strict=True)
+    def clarification(self, choices: "Sequence[Intent | Quote]", language: str) -> Reply:
+        intents = [one for one in choices if isinstance(one, Intent)]
+        named = [
+            (title_of(one, intents), one.tag)
+            if isinstance(one, Intent)
+            else (one.heading, one.source)
+            for one in choices
         ]
+        counts = Counter(title for title, _ in named)
+        titles = [f"{title} ({name})" if counts[title] > 1 else title for title, name in named]
         lines = [f"{number}. {title}" for number, title in enumerate(titles, start=1)]
         return Reply(
             "clarify",
             "\n".join([self._text("did_you_mean", language), *lines]),
-            options=tuple(map(Option, titles, [intent.payload for intent in intents])),
+            options=tuple(map(Option, titles, [one.payload for one in choices])),
             language=language,
         )
 
@@ -78,7 +86,6 @@ class Replies:
         return Reply(
             "document",
             f"{quote.sentence}\n\n{self._text('source', language)}: {' › '.join(place)}",
-            confidence=quote.confidence,
             answer=quote.answer,
             source=quote.source,
             language=language,
@@ -140,3 +147,13 @@ class Replies:
 def _in_language(intents: Sequence[Intent], language: str) -> Intent:
     """In the asker's language, else in English, which most will read sooner than a third one."""
     return max(intents, key=lambda intent: (intent.language == language, intent.language == "en"))
+
+
+def _under_its_question(response: str, intent: Intent) -> str:
+    """ "Yes" to "Is parking free?" would mislead one who asked "Must I pay for parking?"."""
+    pack = pack_for(intent.language)
+    is_yes_or_no = (pack.affirmations | pack.negations) & {*pack.tokens(response[:40])[:1]}
+    written = [pattern for pattern in intent.patterns if pattern not in intent.taught]
+    if is_yes_or_no and len(written) == 1 and written[0].endswith(QUESTION_MARKS):
+        return f"{written[0]}\n{response}"
+    return response

@@ -2,20 +2,20 @@
 
 import json
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from faqbot.artifacts.cache import discard, entries
-from faqbot.documents.parse_cache import parsed_file
+from faqbot.documents.parse_cache import SECTIONS, WARNINGS, ParsedFile, parsed_file
 from faqbot.encoder.loader import open_encoder
-from faqbot.retrieve.dense import passage_vectors
-from faqbot.retrieve.index import WARNINGS
-from faqbot.retrieve.indexer import write_index
+from faqbot.retrieve.passage import Passage
+from faqbot.retrieve.passage_index import write_passage_index
+from faqbot.retrieve.records import write_records
 from faqbot.settings import Settings
 
 _PARSE_KEYS = "parse_keys.json"
+_MOST_TOPICS = 2000
 
 
 def build(
@@ -26,10 +26,21 @@ def build(
     files = [parsed_file(root, source, key, settings) for source, key in keys.items()]
     warnings = [(file.source, message) for file in files for message in file.warnings]
     (target / WARNINGS).write_text(json.dumps(warnings), encoding="utf-8")
-    embed = None
-    if vectors_from:
-        embed = partial(passage_vectors, open_encoder(vectors_from), cache_dir=settings.cache_dir)
-    write_index((passage for file in files for passage in file.passages()), embed, target, settings)
+    passages = (passage for file in files for passage in file.passages())
+    encoder = open_encoder(vectors_from) if vectors_from else None
+    write_passage_index(passages, encoder, target, settings)
+    write_records(map(vars, _entry_sections(files)), target / SECTIONS)
+
+
+def _entry_sections(files: list[ParsedFile]) -> list[Passage]:
+    """In a large collection, only those under a question. The rest are searched as passages."""
+    asked, topics = list[Passage](), list[Passage]()
+    for section in (section for file in files for section in file.sections()):
+        if section.under_question:
+            asked.append(section)
+        elif len(topics) <= _MOST_TOPICS:
+            topics.append(section)
+    return asked + topics if len(topics) <= _MOST_TOPICS else asked
 
 
 def _prune_parse_cache(keys: list[str], target: Path, cache_dir: Path) -> None:

@@ -3,19 +3,20 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from faqbot.artifacts.cache import digest, read_built, source_digest
 from faqbot.documents.parsers import read_document
-from faqbot.documents.passages import split_document
+from faqbot.documents.passages import split_sections
 from faqbot.documents.schema import Document
 from faqbot.errors import FaqbotError
-from faqbot.retrieve.index import PASSAGES, WARNINGS
 from faqbot.retrieve.passage import Passage
+from faqbot.retrieve.records import Records, write_records
 from faqbot.settings import Settings
 from faqbot.text import fingerprint
+
+_PASSAGES, SECTIONS, WARNINGS = "passages.jsonl", "sections.jsonl", "warnings.json"
 
 
 def parse_key(file: Path, settings: Settings) -> str:
@@ -33,11 +34,20 @@ class ParsedFile:
     def __init__(self, source: str, folder: Path):
         self.source, self._folder = source, folder
         self.warnings: list[str] = json.loads((folder / WARNINGS).read_bytes())
-        (folder / PASSAGES).stat()  # a damaged entry must fail here, where it is rebuilt
+
+    @property
+    def has_text(self) -> bool:
+        return any(Records(self._folder / name) for name in (_PASSAGES, SECTIONS))
 
     def passages(self) -> Iterator[Passage]:
-        with (self._folder / PASSAGES).open("rb") as lines:
-            yield from (replace(Passage.parse(line), source=self.source) for line in lines)
+        return self._read(_PASSAGES)
+
+    def sections(self) -> Iterator[Passage]:
+        return self._read(SECTIONS)
+
+    def _read(self, name: str) -> Iterator[Passage]:
+        for record in Records(self._folder / name):
+            yield Passage.from_record(record | {"source": self.source})
 
 
 def parsed_file(root: Path, source: str, key: str, settings: Settings) -> ParsedFile:
@@ -49,10 +59,12 @@ def _fill(file: Path, key: str, settings: Settings, folder: Path) -> None:
     document = _read(file)
     if parse_key(file, settings) != key:  # or the old text, once restored, would quote the new
         raise FaqbotError("changed while it was being read. Try again.", file)
-    with (folder / PASSAGES).open("wb") as lines:
-        lines.writelines(passage.line() for passage in split_document(document))
-        empty = not lines.tell()
-    warnings = document.warnings or (["has no text, so it is left out."] if empty else [])
+    sections = list(split_sections(document))
+    write_records(
+        (vars(one) for section in sections for one in section.passages), folder / _PASSAGES
+    )
+    write_records((vars(section.whole) for section in sections if section.whole), folder / SECTIONS)
+    warnings = document.warnings or (["has no text, so it is left out."] if not sections else [])
     (folder / WARNINGS).write_text(json.dumps(warnings), encoding="utf-8")
 
 

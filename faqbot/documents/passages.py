@@ -1,20 +1,24 @@
-"""Cuts a document into overlapping passages that respect sections, pages and sentence ends."""
+"""Cuts a document into sections, and those into overlapping passages of whole sentences."""
 
 import textwrap
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby
+from functools import partial
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from faqbot.documents.schema import Block, Document
 from faqbot.retrieve.passage import Passage
 from faqbot.text import detect_language, pack_for
+from faqbot.text.characters import QUESTION_MARKS
 
 # In UTF-8, five bytes are about one token in any script.
 PASSAGE_BYTES = 620
 LONGEST_SENTENCE = 480
-QUESTION_MARKS = ("?", "؟", "፧", "？")
 LEAD_IN_MARKS = (":", "፦", "፡-", "：")
-_LONGEST_HEADING = 200
+_LONGEST_HEADING = 400
+_LONGEST_ANSWER, _LONGEST_TOPIC = 1800, 900  # with its source, one Messenger message
+_LONGEST_BARE_QUESTION = 200
 _BELOW_EVERY_HEADING = 99
 _LANGUAGE_SAMPLE = 1500
 _ENOUGH_TO_TELL_LANGUAGE = 60
@@ -29,19 +33,44 @@ class _Sentence(NamedTuple):
         return len(self.text.encode()) + 1
 
 
+class Section(NamedTuple):
+    whole: Passage | None  # the text under a heading, to be quoted as a FAQ entry
+    passages: list[Passage]  # none, where the heading is a question and `whole` is all its answer
+
+
 def split_document(document: Document) -> Iterator[Passage]:
+    return (passage for section in split_sections(document) for passage in section.passages)
+
+
+def split_sections(document: Document) -> Iterator[Section]:
     title, blocks = _take_title(document)
     usual = detect_language(_sample(blocks)) or "und"
-    for headings, section in _sections(blocks):
+    sections = list(_sections(blocks))
+    # On a FAQ page, "Forgot my password" is a question too.
+    is_faq = 2 * sum(map(_is_asked, (headings for headings, _ in sections))) > len(sections)
+    for headings, section in sections:
         language = _language(f"{' '.join(headings[-1:])} {_sample(section)}", usual)
-        opens = True
+        is_question = bool(headings) and (is_faq or _is_asked(headings))
+        passage = partial(Passage, language=language, title=title, under_question=is_question)
+        passages, sentences = [], []
         for page, on_page in groupby(section, key=lambda block: block.page):
             for context, paragraphs in _paragraphs(list(on_page), language):
+                sentences += [sentence for paragraph in paragraphs for sentence in paragraph]
                 for window in _windows(paragraphs):
-                    text, spans = _joined(window)
-                    path = headings + context
-                    yield Passage(text, spans, language, title, path, page, opens)
-                    opens = False
+                    passages.append(
+                        passage(*_joined(window), headings=headings + context, page=page)
+                    )
+        if not headings or not sentences:
+            yield Section(None, passages)
+            continue
+        room = _LONGEST_ANSWER if is_question else _LONGEST_TOPIC
+        count = bisect(list(accumulate(len(one.gap + one.text) for one in sentences)), room)
+        whole = passage(*_joined(sentences[:count]), headings=headings, page=section[0].page)
+        yield Section(whole, [] if is_question and count == len(sentences) else passages)
+
+
+def _is_asked(headings: tuple[str, ...]) -> bool:
+    return any(heading.endswith(QUESTION_MARKS) for heading in headings[-1:])
 
 
 def _take_title(document: Document) -> tuple[str, list[Block]]:
@@ -94,6 +123,7 @@ def _heading_level(block: Block) -> int | None:
     if block.kind == "heading":
         return block.level
     asks = block.text.endswith(QUESTION_MARKS) and ". " not in block.text[4:]
+    asks &= len(block.text) <= _LONGEST_BARE_QUESTION
     return _BELOW_EVERY_HEADING if asks and block.kind != "row" else None
 
 

@@ -1,18 +1,25 @@
 """What is shown to the asker: whole sentences around the answer, and where they stand."""
 
-from dataclasses import dataclass
+import re
+import textwrap
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from faqbot.documents.overlap import Match
+from faqbot.conversation import QUOTE_PAYLOAD
 from faqbot.documents.passages import LEAD_IN_MARKS, LONGEST_SENTENCE
 from faqbot.documents.reader.spans import SpanPrediction
+from faqbot.retrieve.overlap import Match
 from faqbot.retrieve.passage import Passage
 from faqbot.retrieve.words import sentence_numbers
+from faqbot.text import Pack
+from faqbot.text.characters import QUESTION_MARKS
 
 _WORTH_ADDING = 0.08
 _WORTH_ANOTHER_PARAGRAPH = 0.3
 _SUBJECT_SHARE = 0.25
+_LONGEST_OPENING = 70
+_SHORT_CLAUSE = re.compile(r"\w{1,12}(?: \w{1,12})?(?:[,.!;:،፣።，。、]|$)")
 
 
 @dataclass(frozen=True)
@@ -24,16 +31,40 @@ class Quote:
     section: str
     page: int | None
     language: str
-    confidence: float
+    heading: str  # what an option shows of it
+    payload: str
+    under_question: bool
+    confidence: float = 0.0
 
 
-def quote(passage: Passage, quoted: range, answer: tuple[int, int], confidence: float) -> Quote:
+def quote(passage: Passage, quoted: range, answer: tuple[int, int]) -> Quote:
     start, end = _span(passage, quoted)
     inside = passage.text[max(start, answer[0]) : min(end, answer[1])].strip()
     text = passage.text[start:end]
-    section = passage.headings[-1].rstrip(":፦ ") if passage.headings else ""
-    where = passage.source, passage.title, section, passage.page
-    return Quote(text, inside or text, *where, passage.language, confidence)
+    section = passage.section
+    opening = textwrap.shorten(text, _LONGEST_OPENING, placeholder="…").strip("…") or text
+    opening = opening[:_LONGEST_OPENING] + "…" * (len(text) > _LONGEST_OPENING)
+    return Quote(
+        *(text, inside or text, passage.source, passage.title, section, passage.page),
+        language=passage.language,
+        heading=f"{section}: {opening}" if section else opening,
+        payload=f"{QUOTE_PAYLOAD}{passage.key:x}",
+        under_question=passage.under_question,
+    )
+
+
+def whole_quote(passage: Passage, pack: Pack) -> Quote:
+    """All of it. A bare "Yes" or "No" stands under its question, which the asker's may reverse."""
+    whole = quote(passage, range(len(passage.sentences)), passage.sentences[0])
+    if whole.section.endswith(QUESTION_MARKS) and _opens_with_yes_or_no(whole.sentence, pack):
+        whole = replace(whole, sentence=f"{whole.section}\n{whole.sentence}")
+    return replace(whole, heading=whole.section or whole.heading)
+
+
+def _opens_with_yes_or_no(text: str, pack: Pack) -> bool:
+    """In any language, such an answer's first clause is a word or two."""
+    first = pack.tokens(text[:40])[:1]
+    return bool(_SHORT_CLAUSE.match(text)) or bool((pack.affirmations | pack.negations) & {*first})
 
 
 def sentences_around(match: Match, prediction: SpanPrediction) -> range:

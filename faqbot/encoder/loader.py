@@ -1,12 +1,13 @@
 """Finds an encoder in the cache, and has a child process build it if it is not there."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
 
 from faqbot.artifacts.cache import digest, in_use
 from faqbot.artifacts.child import in_child
-from faqbot.encoder.hub import REVISIONS, content_hash
+from faqbot.encoder.hub import REVISIONS, content_hash, embedding_rules
 from faqbot.encoder.model import FORMAT, Encoder
 
 _lock = Lock()
@@ -34,7 +35,10 @@ def _identity(name: str) -> object:
     if not folder.is_dir():
         return name, REVISIONS.get(name)
     stamps = [file.stat() for file in sorted(folder.iterdir()) if file.is_file()]
-    return _hash_once(folder, tuple((s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in stamps))
+    content = _hash_once(folder, tuple((s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in stamps))
+    with suppress(ValueError):  # building it will say what is wrong
+        return content, embedding_rules(name, folder)
+    return content
 
 
 @cache

@@ -7,21 +7,25 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from faqbot.artifacts.arrays import unit
 from faqbot.artifacts.cache import digest
 from faqbot.encoder.session import open_session
 from faqbot.encoder.tokenizer import open_tokenizer
 from faqbot.encoder.tokens import Tokenizer, Tokens
 from faqbot.encoder.word_embeddings import WordTable
 
-FORMAT = 4
+FORMAT = 5
 POOLED_TOKENS = 128
 _LONGEST_TOKEN = 32
 _TEXTS_PER_TASK = 32
 _MOST_THREADS = 8
+_RECENT_QUERIES = 512
+
+Role = Literal["query", "passage"]
 
 
 class Input(NamedTuple):
@@ -40,7 +44,10 @@ class Encoder:
         self.width: int = about["width"]
         self.max_tokens: int = about["max_tokens"]
         self.checkpoint: str = about["checkpoint"]  # a hash of the files that it was built from
-        self.fingerprint = digest(FORMAT, self.checkpoint)
+        self.fingerprint = digest(FORMAT, self.checkpoint, about["embedding"])
+        self._pools_first_token: bool = about["embedding"]["first_token"]
+        self._prefixes: dict[str, str] = about["embedding"]["prefixes"]
+        self._recent: dict[str, np.ndarray] = {}
         self._first, self._between, self._last = about["template"]
         self._second_type: int = about["second_type"]
         self.folder = folder
@@ -79,14 +86,23 @@ class Encoder:
                 kept[number] = hidden
         return [np.concatenate([kept[n][i] for n in layers]) for i in range(len(inputs))]
 
-    def pooled(self, texts: Sequence[str], layers: Sequence[int]) -> np.ndarray:
-        """float32[len(texts), len(layers), width]: the mean over each text's first tokens."""
+    def pooled(
+        self, texts: Sequence[str], layers: Sequence[int], role: Role = "query"
+    ) -> np.ndarray:
+        """float32[len(texts), len(layers), width], from each text's first tokens.
+
+        A layer's vector is its tokens' mean. The last layer is pooled as the checkpoint says.
+        """
+        prefix = self._prefixes[role]
+        last = [place for place, layer in enumerate(layers) if layer == self.depth]
         vectors = np.empty((len(texts), len(layers), self.width), np.float32)
 
         def fill(start: int) -> None:
-            inputs = [self.single(text) for text in texts[start : start + _TEXTS_PER_TASK]]
+            inputs = [self.single(prefix + text) for text in texts[start : start + _TEXTS_PER_TASK]]
             for row, states in enumerate(self.states(inputs, layers), start):
                 vectors[row] = states.mean(axis=1)
+                if self._pools_first_token:
+                    vectors[row, last] = states[last, 0]
 
         starts = range(0, len(texts) if layers else 0, _TEXTS_PER_TASK)
         if len(starts) == 1:
@@ -94,7 +110,16 @@ class Encoder:
         else:
             with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
                 list(pool.map(fill, starts))
+        if last and role == "query" and len(texts) <= _RECENT_QUERIES:
+            if len(self._recent) > _RECENT_QUERIES:
+                self._recent = {}
+            self._recent.update(zip(texts, vectors[:, last[0]], strict=True))
         return vectors
+
+    def query_vector(self, text: str) -> np.ndarray:
+        """Of length 1. Each stage of a turn asks for it, and the encoder runs once."""
+        known = self._recent.get(text)
+        return unit(self.pooled([text], [self.depth])[0, 0] if known is None else known)
 
     @cached_property
     def answer_head(self) -> tuple[np.ndarray, np.ndarray] | None:

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 
 from faqbot.encoder.checkpoint import Checkpoint, read_checkpoint
 from faqbot.encoder.graph import FLOAT, INTEGER, Graph, quantise
-from faqbot.encoder.hub import PIECES_FILE, TOKENIZER_FILE, content_hash, fetch
+from faqbot.encoder.hub import PIECES_FILE, TOKENIZER_FILE, content_hash, embedding_rules, fetch
 from faqbot.encoder.unigram import save_unigram
 from faqbot.encoder.word_embeddings import save_words
 from faqbot.errors import FaqbotError
@@ -28,7 +28,7 @@ _ACTIVATIONS = {
 def build(name: str, target: Path) -> None:
     source = fetch(name)
     try:
-        _write(read_checkpoint(source), target)
+        _write(read_checkpoint(source), embedding_rules(name, source), target)
     except (OSError, ValueError, KeyError, DecodeError, SafetensorError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise FaqbotError(
@@ -38,7 +38,7 @@ def build(name: str, target: Path) -> None:
         ) from None
 
 
-def _write(checkpoint: Checkpoint, target: Path) -> None:
+def _write(checkpoint: Checkpoint, rules: dict[str, Any], target: Path) -> None:
     config, weights = checkpoint.config, checkpoint.weights
     count, word_width = weights.shapes[_WORDS]
     parts = (weights.rows(_WORDS, at, at + _ROWS_AT_ONCE) for at in range(0, count, _ROWS_AT_ONCE))
@@ -56,7 +56,7 @@ def _write(checkpoint: Checkpoint, target: Path) -> None:
         "word_width": word_width,  # ELECTRA's is less
         "max_tokens": len(_positions(checkpoint)),
     }
-    about |= _write_tokenizer(checkpoint.folder, target)
+    about |= {"embedding": rules} | _write_tokenizer(checkpoint.folder, target)
     (target / "encoder.json").write_text(json.dumps(about), encoding="utf-8")
 
 

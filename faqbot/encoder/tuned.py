@@ -14,6 +14,8 @@ class TunedEncoder(Encoder):
     def __init__(self, base: Encoder, layers: Path):
         super().__init__(base.folder)
         self._base = base
+        # The head was trained on the plain mean, whatever the base does.
+        self._pools_first_token, self._prefixes = False, {"query": ""}
         graphs = [(layers / f"{layer}.onnx").read_bytes() for layer in range(self.depth + 1)]
         try:
             self._sessions = [open_session(graph) for graph in graphs]

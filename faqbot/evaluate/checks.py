@@ -11,6 +11,7 @@ from faqbot.content.languages import UNKNOWN
 from faqbot.content.loader import in_file_order
 from faqbot.content.schema import Content, Finding, Intent
 from faqbot.content.texts import BUILT_IN
+from faqbot.rank.entries import with_real_answers
 from faqbot.text.languages import LANGUAGES
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def _unread_documents(bot: "Bot") -> Iterator[Finding]:
     for file in without_assets(bot.content.documents):
         parsed = parsed_file(file.parent, file.name, parse_key(file, bot.settings), bot.settings)
         for warning in parsed.warnings:
-            kind = "partly-read" if next(parsed.passages(), None) else "unread-file"
+            kind = "partly-read" if parsed.has_text else "unread-file"
             yield Finding(kind, warning, file)
 
 
@@ -80,6 +81,7 @@ def _confused(
 def _thin(intents: Sequence[Intent]) -> Iterator[Finding]:
     offered = {button.tag for intent in intents for button in intent.buttons}
     asked = {intent.tag for intent in intents if intent.patterns}
+    searched = {intent.tag for intent in with_real_answers(intents)}
     for intent in intents:
         count = len(intent.patterns)
         if intent.fallback or (not count and intent.tag in offered | asked):
@@ -87,10 +89,10 @@ def _thin(intents: Sequence[Intent]) -> Iterator[Finding]:
         if not count:
             problem = "never answers: it has no patterns, and no button leads to it. Add patterns."
             yield about(intent, "unreachable", problem)
-        elif count < FEWEST_PATTERNS and not intent.context_filter:
+        elif count < FEWEST_PATTERNS and not intent.context_filter and intent.tag not in searched:
             problem = (
-                f"has only {count} pattern{'s' * (count > 1)}, so other wordings may be missed. "
-                f"Write at least {FEWEST_PATTERNS}, in different words."
+                f"has only {count} pattern{'s' * (count > 1)} and next to no answer to search, so "
+                f"other wordings may be missed. Write at least {FEWEST_PATTERNS}, in other words."
             )
             yield about(intent, "thin", problem)
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from faqbot.documents.overlap import Match
+from faqbot.artifacts.arrays import unit
+from faqbot.documents.loader import search_encoder
 from faqbot.documents.qa import DocumentQA
 from faqbot.documents.reader.readers import KeywordReader, Reader, load_reader
 from faqbot.documents.squad import (
@@ -17,9 +18,9 @@ from faqbot.documents.squad import (
     read_squad,
 )
 from faqbot.encoder import Encoder, load_encoder
-from faqbot.retrieve.dense import unit_vectors
-from faqbot.retrieve.indexer import temporary_index
+from faqbot.retrieve.overlap import Match
 from faqbot.retrieve.passage import Passage
+from faqbot.retrieve.passage_index import temporary_index
 from faqbot.settings import Settings
 from faqbot.text import pack_for
 
@@ -83,8 +84,9 @@ def _end_to_end(
     """The file's articles are the documents. A declined question scores 0."""
     questions = [question for article in articles for question in article.questions]
     passages = (passage for article in articles for passage in article.passages())
-    with temporary_index(passages, settings, reader.embedder) as index:
-        qa = DocumentQA(index, reader, settings)
+    searcher = search_encoder(reader, settings)
+    with temporary_index(passages, settings, searcher) as index:
+        qa = DocumentQA(index, reader, searcher, settings)
         recalled = [_recalled(qa, question) for question in questions if question.answers]
         quotes = [(qa.answer(question.text), question.truths) for question in questions]
     shown = [
@@ -112,7 +114,7 @@ def _recalled(qa: DocumentQA, question: SquadQuestion) -> list[bool]:
 
 
 def _similarity(answer: str, truths: list[str], encoder: Encoder) -> float:
-    vectors = unit_vectors(encoder, [answer, *truths])
+    vectors = unit(encoder.pooled([answer, *truths], [encoder.depth])[:, 0])
     return float((vectors[1:] @ vectors[0]).max())
 
 

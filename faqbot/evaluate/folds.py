@@ -68,3 +68,15 @@ def thinned(fold: Fold, percent: int, seed: int) -> Fold:
         kept = shuffled[: math.ceil(len(shuffled) * percent / 100)]
         intents.append(replace(intent, patterns=tuple(kept)))
     return replace(fold, intents=tuple(intents))
+
+
+def shortened_questions(intents: Sequence[Intent], seed: int) -> Fold:
+    """For a bot with no wording to hold out: each pattern, with a third of its words left out."""
+    rng, asked = random.Random(seed), []
+    for intent in intents:
+        for pattern in intent.patterns:
+            words = pattern.split() if " " in pattern else list(pattern)
+            kept = sorted(rng.sample(range(len(words)), math.ceil(len(words) * 2 / 3)))
+            text = (" " * (" " in pattern)).join(words[n] for n in kept)
+            asked.append(question_for(intent, text))
+    return Fold(tuple(intents), tuple(asked))

@@ -12,7 +12,7 @@ from faqbot.classify.backends import backend_named
 from faqbot.content import Content, load_content
 from faqbot.errors import FaqbotError
 from faqbot.evaluate import metrics
-from faqbot.evaluate.folds import Fold, cross_validation, thinned, wording
+from faqbot.evaluate.folds import Fold, cross_validation, shortened_questions, thinned, wording
 from faqbot.evaluate.outcomes import Outcome, ask, mistyped
 from faqbot.evaluate.questions import read_questions
 from faqbot.settings import Settings, load_settings
@@ -136,11 +136,12 @@ def _on_patterns(
     folds = cross_validation(content.intents, settings, plan.folds, plan.seed)
     asked = {(q.tag, q.language) for fold in folds for q in fold.questions if q.tag}
     if not asked:
-        raise FaqbotError(
-            "cross-validation needs an intent with two different patterns. "
-            "Add patterns, or give test questions with --test.",
-            content.path,
+        note = (
+            "No intent has a second wording to hold out. Askers use other words than these, so "
+            "expect lower figures: give their questions with --test."
         )
+        fold = shortened_questions(content.intents, plan.seed)
+        return "each pattern with a third of its words left out", [note], [fold]
     taught = {(i.tag, i.language) for i in content.intents if i.patterns and not i.fallback}
     notes = [f"Intents with too few patterns to hold one out: {len(taught - asked)}."]
     return f"{len(folds)}-fold cross-validation", notes if taught - asked else [], folds
@@ -157,7 +158,7 @@ def _measure(
     def trained(fold: Fold) -> Bot:
         # Only the whole bot's model is of any use afterwards.
         whole = fold.intents == content.intents and not plan.activations
-        return Bot(replace(content, intents=fold.intents), settings, keep=whole)
+        return Bot(replace(content, intents=fold.intents), settings, use_cache=whole)
 
     outcomes: list[Outcome] = []
     noised: dict[str, list[Outcome]] = defaultdict(list)

@@ -38,7 +38,8 @@ def ask(bot: Bot, questions: Sequence[LabelledQuestion]) -> list[Outcome]:
         for question, (reply, _) in zip(batch, bot.respond_all(turns), strict=True):
             best = reply.ranked[0].tag if reply.ranked else None
             answered = reply.tag if reply.kind == "intent" else None
-            outcomes.append(Outcome(question, reply.kind, best, reply.confidence, answered))
+            asked = replace(question, tag=best) if best in question.other_tags else question
+            outcomes.append(Outcome(asked, reply.kind, best, reply.confidence, answered))
     return outcomes
 
 

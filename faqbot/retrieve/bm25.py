@@ -46,8 +46,7 @@ class Postings:
     def idf(self, keys: list[int]) -> np.ndarray:
         """Inverse document frequency, as a share of that of a term that occurs nowhere."""
         starts, ends = self._ranges(keys)
-        size = self._size + _IMAGINED_PASSAGES
-        return np.log(size / (ends - starts + 0.5)) / np.log(size / 0.5)
+        return self._idf(ends - starts)
 
     def add_scores(self, keys: list[int], weights: list[float], scores: np.ndarray) -> None:
         """Adds to each passage about the share of the question's rare terms that it holds."""
@@ -55,10 +54,14 @@ class Postings:
         counts = ends - starts
         # bm25s has weighted each term by Lucene's IDF, which is replaced by `idf`.
         lucene = np.log1p((self._size - counts + 0.5) / (counts + 0.5))
-        idf = self.idf(keys) * weights
+        idf = self._idf(counts) * weights
         factors = (2 * idf / lucene / max(idf.sum(), _LEAST_TO_GO_ON)).astype(np.float32)
-        for start, end, factor in zip(starts, ends, factors, strict=True):
-            np.add.at(scores, self._passages[start:end], self._weights[start:end] * factor)
+        places = (ends - counts.cumsum()).repeat(counts) + np.arange(counts.sum())
+        np.add.at(scores, self._passages[places], self._weights[places] * factors.repeat(counts))
+
+    def _idf(self, counts: np.ndarray) -> np.ndarray:
+        size = self._size + _IMAGINED_PASSAGES
+        return np.log(size / (counts + 0.5)) / np.log(size / 0.5)
 
     def _ranges(self, keys: list[int]) -> tuple[np.ndarray, np.ndarray]:
         wanted = np.array(keys, np.uint32)

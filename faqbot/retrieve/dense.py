@@ -1,52 +1,59 @@
-"""Dense retrieval: unit-length embeddings, and their cosine similarity."""
+"""Dense search over one field of text, on a scale that means the same under any encoder.
 
-from collections.abc import Iterable
-from functools import lru_cache
+Unrelated texts have a cosine of 0.1 under one encoder and 0.8 under another, and it differs by
+language too. So cosines are rescaled by those among a language's off-topic examples: 0 is what
+unrelated questions reach, and 1 is the same text.
+"""
+
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from faqbot.artifacts.arrays import unit
+from faqbot.artifacts.arrays import load_arrays, save_arrays, unit
 from faqbot.encoder import Encoder
 from faqbot.encoder.embedding_cache import cached_embeddings
-from faqbot.retrieve.passage import Passage
-from faqbot.text import script_of
+from faqbot.encoder.model import Role
+from faqbot.text.characters import encoder_text
+from faqbot.text.languages import off_topic_examples
 
-_USUAL_COSINE = 0.4
-# The default encoder was not taught Amharic sentences, and finds them all alike.
-_TRUST = {"Ethiopic": 0.25}
-
-
-def encoder_weight(question: str) -> float:
-    return _TRUST.get(script_of(question) or "", 1.0)
+# A scale spans at least this many deviations of unrelated cosines, or noise would pass for a match.
+_LEAST_DEVIATIONS = 8
 
 
-def dense_similarity(cosines: np.ndarray, question: str) -> np.ndarray:
-    """Cosines, shifted so that 0 says nothing either way."""
-    return encoder_weight(question) * (cosines - _USUAL_COSINE)
+def write_vectors(
+    texts: Sequence[tuple[str, str]], role: Role, encoder: Encoder, folder: Path, cache_dir: Path
+) -> None:
+    """Each text comes with its language."""
+
+    def embedded(some: Sequence[str], role: Role) -> np.ndarray:
+        plain = [encoder_text(text) for text in some]
+        halves = cached_embeddings(encoder, plain, [encoder.depth], cache_dir, role)
+        return unit(halves[:, 0].astype(np.float32))
+
+    scales = {}
+    for language in {language for _, language in texts}:
+        unrelated = off_topic_examples(language) or off_topic_examples("en")
+        cosines = embedded(unrelated, "query") @ embedded(unrelated, role).T
+        cosines = cosines[~np.eye(len(unrelated), dtype=bool)]
+        span = max(1 - cosines.mean(), _LEAST_DEVIATIONS * cosines.std(), 1e-6)
+        scales[language] = cosines.mean(), span
+    zeros, spans = np.array([scales[language] for _, language in texts], np.float32).T
+    vectors = embedded([text for text, _ in texts], role)
+    save_arrays({"vectors": vectors, "zeros": zeros, "spans": spans}, folder)
 
 
-def unit_vectors(encoder: Encoder, texts: list[str]) -> np.ndarray:
-    return unit(encoder.pooled(texts, [encoder.depth])[:, 0])
+class DenseField:
+    def __init__(self, folder: Path, size: int):
+        self._size, self._arrays = size, load_arrays(folder)
 
+    def __bool__(self) -> bool:
+        return bool(self._arrays)
 
-def passage_vectors(
-    encoder: Encoder, passages: Iterable[Passage], cache_dir: Path | None = None
-) -> np.ndarray:
-    texts = [f"{passage.label}: {passage.text}".removeprefix(": ") for passage in passages]
-    if cache_dir is None:
-        return unit_vectors(encoder, texts)
-    return unit(cached_embeddings(encoder, texts, [encoder.depth], cache_dir, np.float32)[:, 0])
-
-
-def text_similarity(encoder: Encoder | None, question: str, text: str) -> float:
-    if encoder is None:
-        return 0.0
-    return float(
-        dense_similarity(text_vector(encoder, question) @ text_vector(encoder, text), question)
-    )
-
-
-@lru_cache(maxsize=512)
-def text_vector(encoder: Encoder, text: str) -> np.ndarray:
-    return unit_vectors(encoder, [text])[0]
+    def scores(self, vector: np.ndarray | None) -> np.ndarray:
+        """All 0 without vectors."""
+        if vector is None or not self:
+            return np.zeros(self._size, np.float32)
+        # einsum, because a matrix product would wake BLAS's threads.
+        cosines = np.einsum("tw,w->t", self._arrays["vectors"], vector)
+        return (cosines - self._arrays["zeros"]) / self._arrays["spans"]

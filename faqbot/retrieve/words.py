@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from faqbot.retrieve.passage import Passage
-from faqbot.text import Pack
+from faqbot.text import Pack, fidel
 from faqbot.text.characters import UNSPACED
 from faqbot.text.memo import Memo
 
@@ -40,9 +40,15 @@ def content_tokens(tokens: list[str], pack: Pack) -> list[str]:
 
 def grams_of(token: str) -> list[str]:
     """Character n-grams. A letter that is a whole syllable counts for more."""
-    size = 2 if token[:1] >= _FIRST_SYLLABIC_LETTER else 3
-    padded = f" {token} "
-    return [padded[start : start + size] for start in range(max(1, len(padded) - size + 1))]
+    grams = _runs(f" {token} ", 2 if token[:1] >= _FIRST_SYLLABIC_LETTER else 3)
+    if token and fidel.is_letter(token[0]):
+        # An Amharic verb changes its vowels, and keeps its consonants: ማመልከት, አመለክታለሁ.
+        grams += _runs(token.translate(fidel.CONSONANTS), 3)
+    return grams
+
+
+def _runs(text: str, size: int) -> list[str]:
+    return [text[start : start + size] for start in range(max(1, len(text) - size + 1))]
 
 
 def word_similarity(query: list[Word], written: list[Word]) -> np.ndarray:

@@ -13,8 +13,8 @@ from faqbot.server.live_bot import LiveBot, Outcome, Prompt
 from faqbot.server.recorder import Recorder
 from faqbot.settings import Settings
 from faqbot.store import Store
-from faqbot.store.work import Answers, Claim, Incoming, Unanswered
-from faqbot.turns import finish_turn
+from faqbot.store.queue_records import Answers, Claim, Incoming, Unanswered
+from faqbot.turn_record import finish_turn
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ RECENT_MESSAGES = 5
 
 
 @dataclass
-class Memory:
+class ConversationRecord:
     """What is kept of a conversation between claims. Times are the platform's."""
 
     state: Json = field(default_factory=dict)
@@ -39,7 +39,7 @@ class Conversation:
         self, claim: Claim, channel: Channel, bot: LiveBot, settings: Settings, now: float
     ):
         self._claim, self._channel, self._bot, self._settings = claim, channel, bot, settings
-        self._memory = Memory(**claim.memory)
+        self._memory = ConversationRecord(**claim.memory)
         self._inbox = deque(claim.inbox)
         self._greet, self._is_expired = False, now > claim.window_closes
         self.answers = Answers(claim, vars(self._memory))

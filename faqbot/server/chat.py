@@ -18,8 +18,8 @@ from faqbot.server.rate_limits import ChatLimits, subscriber_of
 from faqbot.server.service import Service
 from faqbot.store import StoreError
 from faqbot.store.history import DAY
-from faqbot.store.work import Notice
-from faqbot.turns import finish_turn
+from faqbot.store.queue_records import Notice
+from faqbot.turn_record import finish_turn
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from faqbot.channels.protocol import Failure, Sender, SendError
 from faqbot.server.recorder import Recorder
 from faqbot.settings import Settings
 from faqbot.store.clock import Clock
-from faqbot.store.work import Claim, Outgoing, Progress, Unanswered
+from faqbot.store.queue_records import Claim, Outgoing, Progress, Unanswered
 
 log = logging.getLogger(__name__)
 

@@ -113,6 +113,6 @@ def first_built(candidates: Sequence[Snapshot]) -> Built | None:
 
 
 def _warmed_up(snapshot: Snapshot) -> Bot:
-    bot = Bot(snapshot.content, snapshot.settings, apart=True)
+    bot = Bot(snapshot.content, snapshot.settings, train_in_child=True)
     bot.warm_up()
     return bot

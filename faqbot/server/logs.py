@@ -9,6 +9,7 @@ from typing import Any
 
 from faqbot.channels import PLATFORMS
 from faqbot.channels.client import redacted
+from faqbot.privacy import mask
 from faqbot.settings import Settings
 
 REPEAT_SECONDS = 60
@@ -26,7 +27,7 @@ class _Discreet(logging.Formatter):
 
     def formatException(self, caught: Any) -> str:
         if self._log_text:
-            return super().formatException(caught)
+            return mask(super().formatException(caught))
         # An exception's own text may quote the message that caused it.
         return "".join(traceback.format_tb(caught[2])) + caught[0].__name__
 
@@ -58,5 +59,5 @@ def set_up_logging(settings: Settings) -> None:
     handler.setFormatter(_Discreet(secrets, settings.log_text))
     handler.addFilter(_NoRepeats())
     logging.basicConfig(handlers=[handler], force=True)
-    for name in ("faqbot.server", "faqbot.store", "faqbot.turns"):
+    for name in ("faqbot.server", "faqbot.store", "faqbot.turn_record"):
         logging.getLogger(name).setLevel(logging.INFO)

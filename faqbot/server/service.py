@@ -4,8 +4,8 @@ import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
 
+from faqbot.channels.handoff_webhook import Staff
 from faqbot.channels.protocol import Channel, Event, Poller, Sender, SendError
-from faqbot.channels.staff import Staff
 from faqbot.server.answerer import Answerer
 from faqbot.server.batcher import Batcher
 from faqbot.server.dispatcher import Dispatcher
@@ -16,7 +16,7 @@ from faqbot.server.worker import Worker
 from faqbot.settings import Settings
 from faqbot.store import Store, StoreError
 from faqbot.store.history import DAY
-from faqbot.store.work import Arrival
+from faqbot.store.queue_records import Arrival
 
 log = logging.getLogger(__name__)
 

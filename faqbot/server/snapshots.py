@@ -4,12 +4,12 @@ import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from faqbot.components import content_with_warnings
 from faqbot.content import Content
 from faqbot.content.entries import Source
 from faqbot.content.files import files_under
 from faqbot.content.loader import EmptyBotError, assemble, read_source
 from faqbot.errors import FaqbotError
+from faqbot.optional_models import content_with_warnings
 from faqbot.reload import signature, stamp
 from faqbot.settings import Settings, load_settings
 

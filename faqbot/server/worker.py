@@ -23,7 +23,7 @@ from faqbot.server.batcher import Batcher
 from faqbot.server.dispatcher import Dispatcher
 from faqbot.store import StoreError
 from faqbot.store.queue import Queue
-from faqbot.store.work import Claim, Progress
+from faqbot.store.queue_records import Claim, Progress
 
 log = logging.getLogger(__name__)
 
@@ -131,7 +131,10 @@ class Worker:
         return True
 
     def _answer_alone(self, answer: Answerer, suspect: Claim) -> None:
-        """Its replies go back to the queue: the next suspect could kill them in mid-send."""
+        """Answers a message that may have crashed a process, with no other under way.
+
+        Its replies go back to the queue, since the next such message could kill them in mid-send.
+        """
         while len(self._held) > 1 and time.monotonic() - self._last_batch < USUAL_SEND_SECONDS:
             time.sleep(0.01)
         saved = []

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, PositiveInt
 
 from faqbot.settings.group import Group, Several
 
-DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 
 
 class AnswerSettings(Group):

@@ -12,6 +12,7 @@ from typing import Any, Literal, Self
 from sqlalchemy import BigInteger, ColumnElement, Connection, cast, func, literal_column, select
 
 from faqbot.conversation import Message, Reply, State
+from faqbot.dialogue.picks import picked_payload
 from faqbot.privacy import mask
 from faqbot.store.database import Database
 from faqbot.store.tables import feedback, history
@@ -46,13 +47,13 @@ class Exchange:
         """`state` is the conversation as it was before the message."""
         now = time.time_ns()
         typed = None if message.payload else message.text
-        is_number = bool(state.offered and typed and typed.strip(" .)#(").isnumeric())
+        payload = message.payload or picked_payload(typed, state)
         return cls(
             id=f"{now:016x}{random.getrandbits(32):08x}",
             user=user,
             time=now / 1e9,
             text=typed and mask(typed),
-            picked=reply.kind == "intent" and (is_number or message.payload in state.offered),
+            picked=reply.kind in ("intent", "document") and payload in state.offered,
             language=reply.language,
             kind=reply.kind,
             tag=reply.tag,
@@ -124,6 +125,7 @@ class History:
             select(
                 asked,
                 pick.c.tag.label("picked_tag"),
+                pick.c.picked.label("was_picked"),
                 (_unhelpful(asked) | _unhelpful(pick)).label("unhelpful"),
             )
             .outerjoin_from(asked, pick, was_pick)
@@ -187,7 +189,7 @@ def _question(row: Any) -> ReviewItem:
     elif row.unhelpful:
         reason = "unhelpful"
     else:
-        reason = "picked" if row.picked_tag else "unanswered"
+        reason = "picked" if row.was_picked else "unanswered"
     tag = row.tag if row.kind == "intent" else row.picked_tag
     # Rows from earlier releases were masked less well, and stay as they were written.
     return ReviewItem(row.id, mask(row.text), row.language, row.time, reason, tag)

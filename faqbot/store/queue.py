@@ -14,9 +14,7 @@ from sqlalchemy import Connection, Executable
 
 from faqbot.store.database import Database
 from faqbot.store.history import History
-from faqbot.store.queue_sql import QueueSql
-from faqbot.store.tables import conversations, inbox, seen
-from faqbot.store.work import (
+from faqbot.store.queue_records import (
     Answers,
     Arrival,
     Claim,
@@ -26,6 +24,8 @@ from faqbot.store.work import (
     Progress,
     Unanswered,
 )
+from faqbot.store.queue_sql import QueueSql
+from faqbot.store.tables import conversations, inbox, seen
 
 
 class Queue:

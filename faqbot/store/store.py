@@ -17,8 +17,8 @@ from faqbot.store import tables
 from faqbot.store.clock import Clock
 from faqbot.store.database import OLDEST_SQLITE, Database, Postgres
 from faqbot.store.history import DAY, Exchange, History
+from faqbot.store.migrate import ensure_schema
 from faqbot.store.queue import Queue
-from faqbot.store.schema import ensure_schema
 from faqbot.store.status import Status, read_status
 
 log = logging.getLogger(__name__)

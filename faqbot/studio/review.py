@@ -14,6 +14,7 @@ from faqbot.studio.clusters import group_by_meaning
 QUESTIONS_READ = 2000
 GROUPS_SHOWN = 50
 _WORDINGS_RANKED = 5
+_LEAST_LIKELY = 0.005  # would be shown as 0%
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def _described(bot: Bot, group: list[list[ReviewItem]]) -> Group:
         chances[tag] = (picks[tag] + guessed * chances[tag]) / len(questions)
     tags = {intent.tag for intent in bot.content.intents if not intent.fallback}
     candidates = sorted(tag for tag in chances.keys() & tags if picks[tag] >= rejected[tag])
+    candidates = [tag for tag in candidates if chances[tag] >= _LEAST_LIKELY]
     likeliest = max(candidates, key=chances.__getitem__, default=None)
     return Group(
         wordings,

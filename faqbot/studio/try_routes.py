@@ -10,7 +10,7 @@ from faqbot.conversation import Message, State
 from faqbot.errors import FaqbotError
 from faqbot.store.history import Exchange
 from faqbot.studio.workspace import Workspace
-from faqbot.turns import finish_turn
+from faqbot.turn_record import finish_turn
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +41,6 @@ def try_routes(workspace: Workspace) -> Blueprint:
         return reply.to_json() | {
             "id": exchange.id if asked.keep and keep(exchange) else None,
             "state": state.to_json(),
-            "caution": bot.settings.caution,
             "explanation": bot.explain(asked.text or "", asked.state).to_json()
             if was_read
             else None,

@@ -6,6 +6,7 @@ import regex
 
 from faqbot.text.fidel import numeral_value
 
+QUESTION_MARKS = ("?", "؟", "፧", "？")
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 WORD = regex.compile(r"[\p{L}\p{M}]+")
 
@@ -41,6 +42,9 @@ _IDEOGRAPH = regex.compile(r"\p{Han}")
 _STRETCH = regex.compile(rf"([\p{{L}}--[{UNSPACED}]])\1{{2,}}", regex.VERSION1)
 _MEANT_RUN = regex.compile(r"[xvl]*iii|xxx[ivx]*|www|aaa")
 
+# Arabic vowel marks and tatweel, and end marks, which authors type and askers do not.
+_DECORATION = regex.compile(r"[\u0640\u064b-\u065f]|(?<![\s.?!؟።])[\s.?!؟።]+$")
+
 
 def plain(text: str) -> str:
     """One form for each character, in lower case, with ASCII digits."""
@@ -51,6 +55,11 @@ def plain(text: str) -> str:
     text = _IGNORED.sub("", unicodedata.normalize("NFKC", text)).casefold().replace("i\u0307", "i")
     text = _ETHIOPIC_ABBREVIATION_DOT.sub("/", text.translate(_SEPARATORS))
     return _OTHER_NUMERAL.sub(_in_ascii, text)
+
+
+def encoder_text(text: str) -> str:
+    """Not the packs' normal form: an encoder knows words as they are usually spelt."""
+    return _DECORATION.sub("", plain(text))
 
 
 def is_longer(text: str, most: int) -> bool:

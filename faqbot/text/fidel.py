@@ -5,6 +5,7 @@ import unicodedata
 FIRST, LAST = 0x1200, 0x1357
 ORDERS = 7  # a row's eighth slot is irregular
 A_ORDER, BARE_ORDER, O_ORDER = 3, 5, 6
+CONSONANTS = {code: code - code % 8 + BARE_ORDER for code in range(FIRST, LAST)}
 
 
 def is_letter(character: str) -> bool:

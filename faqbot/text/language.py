@@ -42,6 +42,13 @@ class Language:
 
     stop_words: str = ""
     negations: str = ""
+    affirmations: str = ""
+    # Patterns over a clause's tokens, joined by spaces.
+    negated_verb: str = ""  # a token that holds its negation; the group is the rest
+    false_negations: str = ""  # where one of `negations` means something else
+    asking_negations: str = ""  # "I can't…", "aren't you…": the asker wants what is negated
+    opposite_prefixes: str = ""  # "un" of "unlock"
+    opposite_particles: str = ""  # "on/off": after the same word, they say the opposite
     question_words: str = ""
     number_words: str = ""
     framing_words: str = ""  # they frame a question, and its answer seldom repeats them

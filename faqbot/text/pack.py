@@ -27,6 +27,7 @@ class Pack:
         self._stem = language.stemmer(settings) if settings.stemming else None
 
         self.negations = self._word_set(language.negations)
+        self.affirmations = self._word_set(language.affirmations)
         self.question_words = self._word_set(language.question_words)
         self.number_words = self._word_set(language.number_words)
         self.protected = self.negations | self.question_words | self.number_words

@@ -97,7 +97,9 @@ def test_import_a_sheet_miss_a_question_teach_it_and_get_the_answer(studio, cli,
     page.get_by_role("link", name="Overview").click()
     expect(page.locator(".tile", has_text="Answered")).to_contain_text("50%")
     expect(page.get_by_role("img", name="Messages per day")).to_be_visible()
-    expect(page.get_by_role("region", name="Findings")).to_contain_text("has only 1 pattern")
+    expect(page.get_by_role("region", name="Findings")).to_contain_text(
+        "Nothing needs your attention"
+    )
     expect(page.get_by_role("region", name="Tests")).to_contain_text("1 test passed")
 
 

@@ -27,11 +27,11 @@ QUICK_DNN = {"faqbot.toml": 'backend = "dnn"\ndnn_epochs = 30\ndnn_learning_rate
 def test_an_edit_retrains_and_encodes_only_what_changed(make_bot, monkeypatch):
     folder, encoded, pooled = make_bot(), [], Encoder.pooled
     Bot.load(folder)
-    monkeypatch.setattr(Encoder, "pooled", lambda e, t, n: encoded.extend(t) or pooled(e, t, n))
+    monkeypatch.setattr(Encoder, "pooled", lambda e, t, *r: encoded.extend(t) or pooled(e, t, *r))
     new = f"is there parking for {random.random()} bikes"
     make_bot([*LIBRARY, intent("1", new)])
     assert Bot.load(folder).reply(new).tag == "1"
-    assert encoded == [new]
+    assert {text.strip() for text in encoded} == {new}
 
 
 def test_an_edited_response_needs_no_training(make_bot, monkeypatch):
@@ -65,7 +65,7 @@ def test_a_bot_too_large_for_one_block_is_learnt_in_several(monkeypatch, tmp_pat
     intents = [Intent(t, "en", tuple(f.format(t) for f in frames), (t,)) for t in topics]
     intents.append(Intent("many", "en", tuple(f"invoice number {n}" for n in range(150)), ("x",)))
     settings = load_settings(tmp_path)
-    bot = Bot(Content(tmp_path, tuple(intents)), settings, keep=False)
+    bot = Bot(Content(tmp_path, tuple(intents)), settings, use_cache=False)
     assert [bot.reply(f"i want {topic} now").ranked[0].tag for topic in topics] == topics
     assert bot.reply("my invoice number is 999").ranked[0].tag == "many"
 

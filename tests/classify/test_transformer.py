@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from faqbot import Bot, FaqbotError
-from faqbot.classify.backends import finetune, transformer
+from faqbot.classify.backends import transformer, transformer_train
 from faqbot.classify.examples import gather
 from faqbot.classify.kernel.similarity import encoder_texts
 from faqbot.content import load_content
@@ -37,7 +37,7 @@ def tiny_bot(make_bot, tmp_path, monkeypatch):
 def tuning_of(folder):
     settings = load_settings(folder)
     examples = gather(load_content(folder).intents, settings)
-    return finetune.FineTuner(
+    return transformer_train.FineTuner(
         examples, load_encoder(settings.encoder, settings.cache_dir), settings
     )
 
@@ -61,7 +61,7 @@ def test_it_learns_and_is_served_as_pytorch_runs_it(tiny_bot, tmp_path, family):
 
 
 def test_an_interrupted_run_ends_as_an_unbroken_one(tiny_bot, monkeypatch, capsys):
-    folder, record = tiny_bot(), finetune.FineTuner._record
+    folder, record = tiny_bot(), transformer_train.FineTuner._record
     unbroken = tuning_of(folder)
     unbroken.run()
     unbroken.progress_file.unlink()
@@ -71,7 +71,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(tiny_bot, monkeypatch, capsy
         if len(losses) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(finetune.FineTuner, "_record", record_and_die)
+    monkeypatch.setattr(transformer_train.FineTuner, "_record", record_and_die)
     with pytest.raises(KeyboardInterrupt):
         tuning_of(folder).run()
     resumed = tuning_of(folder)
@@ -81,7 +81,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(tiny_bot, monkeypatch, capsy
 
 
 def test_it_stops_after_two_epochs_without_gain():
-    stalled = [finetune._has_stalled([3, 2, 2.5, 1, 1.2, 1.1][:n]) for n in range(7)]
+    stalled = [transformer_train._has_stalled([3, 2, 2.5, 1, 1.2, 1.1][:n]) for n in range(7)]
     assert stalled == [False] * 6 + [True]
 
 

@@ -60,6 +60,8 @@ def test_a_slip_of_the_finger_is_repaired_but_a_real_word_is_not(make_bot):
     bot = Bot.load(make_bot())
     assert bot.explain("my bokk isoverdue").tokens == ["my", "book", "is", "overdue"]
     assert bot.explain("my cook is late").tokens == ["my", "cook", "is", "late"]
+    bot = Bot.load(make_bot([intent("came", "my book has come")]))
+    assert bot.explain("my book hasn't come").tokens == ["my", "book", "has", "not", "come"]
 
 
 def test_a_greeting_does_not_answer_for_an_unknown_question(make_bot):
@@ -194,8 +196,9 @@ def test_explain_shows_tokens_patterns_and_scores(make_bot):
 
 
 def test_the_encoder_runs_only_where_the_words_leave_doubt(make_bot, monkeypatch):
-    bot, encoded, pooled = Bot.load(make_bot(CHATTY)), [], Encoder.pooled
-    monkeypatch.setattr(Encoder, "pooled", lambda e, t, n: encoded.extend(t) or pooled(e, t, n))
+    patterns_alone = [intent(one["tag"], *one["patterns"]) for one in CHATTY]
+    bot, encoded, pooled = Bot.load(make_bot(patterns_alone)), [], Encoder.pooled
+    monkeypatch.setattr(Encoder, "pooled", lambda e, t, *r: encoded.extend(t) or pooled(e, t, *r))
     texts = ["what is the wifi password please", "is there wireless network access"]
     together = bot.respond_all([(Message(text), State()) for text in texts])
     assert encoded == texts[1:]

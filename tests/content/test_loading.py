@@ -200,6 +200,10 @@ def test_the_fallback_rules(tmp_path, others, fallbacks):
         ("<a href='mailto:a@b.org'>a@b.org</a>", "a@b.org"),
         ('<a href="javascript:go()">go</a><script>go()</script>', "go"),
         ("<p>Bring:</p><ol><li>ID</li><li>a photo</li></ol>", "Bring:\n1. ID\n2. a photo"),
+        ('See <a href="https://x.org/fees>our fees</a>. Pay now.', "See our fees. Pay now."),
+        ('<a href="https://x.org”>Fees</a> are due.', "Fees are due."),
+        ('<a href="https://x.org"/>Fees', "Fees (https://x.org)"),
+        ("a</div>b</br>c</td>d<b>e</b>\x0cf", "a\nb\nc de\nf"),
         ("Hi <HUMAN>, a<b and c>d: https://a.org/?a&copy=1", None),
     ],
 )

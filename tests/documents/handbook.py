@@ -1,8 +1,12 @@
 """A small handbook, and a library made of any files."""
 
+from dataclasses import replace
+
+from faqbot import Bot
+from faqbot.classify import Query
 from faqbot.content import load_content
-from faqbot.documents import load_document_qa
 from faqbot.settings import load_settings
+from faqbot.text import detect_language
 
 ENGLISH = """# Heron College
 
@@ -65,9 +69,24 @@ AMHARIC = """# ሄሮን ኮሌጅ
 HANDBOOK = {"en.md": ENGLISH, "it.md": ITALIAN, "ar.md": ARABIC, "am.md": AMHARIC}
 
 
-def document_qa_of(bot, files, **settings):
+class Documents:
+    """A bot of documents alone."""
+
+    def __init__(self, bot):
+        self.bot, self.index = bot, bot.ranker.qa.index
+
+    def answer(self, question):
+        """The likeliest section or passage, however unlikely."""
+        ranker = self.bot.ranker
+        (shortlist,) = ranker.rank([Query(question, detect_language(question) or "en")])
+        found = ranker.with_passages(shortlist).candidates
+        return replace(found[0].target, confidence=found[0].confidence) if found else None
+
+
+def document_qa_of(folder, files, **settings):
     for name, content in files.items():
-        file = bot / "documents" / name
+        file = folder / "documents" / name
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return load_document_qa(load_content(bot), load_settings(bot, **settings))
+    bot = Bot(load_content(folder), load_settings(folder, **settings), train_in_child=True)
+    return Documents(bot) if bot.ranker.qa else None

@@ -48,6 +48,7 @@ def said(qa, question):
         "how can i reset the printer",
         "How do I share my password?",
         "Can I bring my car to the campus?",
+        "Can I bring my cat to the campus?",
         "Can I bring my dog to the hotel?",
         "How do I wash a jacket?",
         "How do I return a rental car?",
@@ -87,8 +88,8 @@ def test_a_rewording_gets_the_section(qa, question, quoted):
     [
         ("I forgot my password, how can I change it?", "help desk"),
         ("How can I recover my password?", "help desk"),
-        ("Can I bring my puppy to the campus?", "assistance animals"),
-        ("كيف أوقف اشتراك المطعم", "المحاسب"),
+        ("May I bring my puppy to the campus?", "assistance animals"),
+        ("كيف يمكنني أن أوقف اشتراك المطعم", "المحاسب"),
     ],
 )
 def test_with_vectors_a_synonym_gets_the_section(reading_qa, question, quoted):

@@ -2,8 +2,9 @@ import docx
 import pytest
 
 from faqbot.documents.parsers import read_document
-from faqbot.documents.passages import QUESTION_MARKS, split_document
+from faqbot.documents.passages import split_sections
 from faqbot.errors import FaqbotError
+from faqbot.text.characters import QUESTION_MARKS
 
 EXPECTED = [
     (("Fees",), "Tuition is due in May. It is paid at the bank."),
@@ -68,7 +69,8 @@ Yes, twice.
 def read(file, content=None):
     if content is not None:
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(split_document(read_document(file)))
+    sections = split_sections(read_document(file))
+    return [passage for section in sections for passage in section.passages or [section.whole]]
 
 
 def outline(passages):

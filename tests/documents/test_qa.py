@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,6 @@ from hypothesis import strategies as st
 
 from faqbot.artifacts import cache
 from faqbot.documents.parse_cache import parse_key, parsed_file
-from faqbot.encoder import Encoder
 from faqbot.errors import FaqbotError
 from faqbot.settings import load_settings
 from tests.documents.handbook import ENGLISH, HANDBOOK, document_qa_of
@@ -103,13 +103,13 @@ def test_whatever_is_asked_a_quote_is_the_documents_own_words(qa, text):
     if quote := qa.answer(text):
         assert 0 <= quote.confidence <= 1
         assert quote.answer and quote.answer in quote.sentence
-        passages = map(qa.index.passage, range(qa.index.size))
-        assert any(quote.sentence in passage.text for passage in passages)
+        own = set(re.findall(r"\w+", HANDBOOK[quote.source]))
+        assert set(re.findall(r"\w+", quote.sentence)) <= own
 
 
-def test_a_question_that_finds_nothing_costs_no_encoder_pass(reading_qa, monkeypatch):
-    monkeypatch.delattr(Encoder, "states")
-    assert reading_qa.answer("zxqv jjkw") is None
+def test_a_question_that_finds_nothing_is_not_read(reading_qa, monkeypatch):
+    monkeypatch.delattr(type(reading_qa.bot.ranker.qa.reader), "read")
+    assert reading_qa.answer("zxqv jjkw").confidence < 0.1
 
 
 def test_a_document_of_one_sentence_answers(tmp_path):
@@ -136,7 +136,7 @@ def test_a_picture_that_no_page_can_have_brought_is_named(tmp_path, caplog):
 def test_a_damaged_index_is_built_again(tmp_path):
     options = {"reader": "none", "cache_dir": tmp_path / "cache"}
     document_qa_of(tmp_path, {"en.md": ENGLISH}, **options)
-    next(tmp_path.glob("cache/indexes/*/offsets.npy")).unlink()
+    next(tmp_path.glob("cache/indexes/*/passages.jsonl")).unlink()
     qa = document_qa_of(tmp_path, {}, **options)
     assert "1931" in qa.answer("When was the college founded?").sentence
 

@@ -74,7 +74,7 @@ def test_a_head_finds_its_encoder_after_the_bot_has_moved(tmp_path):
     trained = {"encoder": str(tmp_path / "gone"), "checkpoint": own.checkpoint}
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | trained))
     (tmp_path / "faqbot.toml").write_text('encoder = "encoder"\nreader = "reader"')
-    assert load_reader(load_settings(tmp_path, cache_dir=tmp_path), tmp_path).embedder is own
+    assert load_reader(load_settings(tmp_path, cache_dir=tmp_path), tmp_path).encoder is own
 
 
 def test_a_reader_to_evaluate_is_looked_for_in_the_bots_folder(tmp_path):

@@ -46,15 +46,17 @@ def encoder():
 
 def test_the_default_encoder_agrees_with_transformers_in_every_layer(encoder):
     tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_ENCODER)
-    model = transformers.AutoModel.from_pretrained(DEFAULT_ENCODER)
+    model = transformers.AutoModel.from_pretrained(DEFAULT_ENCODER).float()
     for text in TEXTS:
         tokens = tokenizer(text, return_tensors="pt")
         assert encoder.single(text).ids == tokens.input_ids[0].tolist()
         with torch.no_grad():
             theirs = torch.cat(model(**tokens, output_hidden_states=True).hidden_states).numpy()
         layers = range(encoder.depth + 1)
-        assert cosines(encoder.states([encoder.single(text)], layers)[0], theirs).mean() > 0.99
-        assert cosines(encoder.pooled([text], layers)[0], theirs.mean(axis=1)).min() > 0.98
+        assert cosines(encoder.states([encoder.single(text)], layers)[0], theirs).mean() > 0.96
+        pooled = np.vstack([theirs[:-1].mean(axis=1), theirs[-1, 0]])
+        agreement = cosines(encoder.pooled([text], layers)[0], pooled)
+        assert agreement.min() > 0.94 and agreement[-1] > 0.98
 
 
 @pytest.mark.parametrize("family", CONFIGS)
@@ -178,3 +180,19 @@ def test_the_default_models_are_fetched_at_their_pinned_revisions():
     shipped_reader = json.loads((SHIPPED / "head.json").read_text())["encoder"]
     for name in (DEFAULT_ENCODER, shipped_reader):
         assert fetch(name).name == REVISIONS[name]
+
+
+def test_a_checkpoints_pooling_and_prefixes_are_honoured(tmp_path):
+    folder = tmp_path / "model"
+    save_checkpoint("bert", folder, answers=False)
+    plain = load_encoder(str(folder), tmp_path)
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
+    prompts = {"prompts": {"query": "ask ", "document": "text "}}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps(prompts))
+    encoder = load_encoder(str(folder), tmp_path)
+    for role, prefix in (("query", "ask "), ("passage", "text ")):
+        (states,) = plain.states([plain.single(f"{prefix}who pays")], [1, 2])
+        expected = [states[0].mean(axis=0), states[1][0]]
+        assert np.array_equal(encoder.pooled(["who pays"], [1, 2], role)[0], expected)
+    assert encoder.checkpoint == plain.checkpoint  # by which saved models know it

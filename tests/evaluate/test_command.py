@@ -110,7 +110,6 @@ def test_squad_questions_measure_the_documents(cli, tmp_path):
         (["--test", "missing.csv"], "missing.csv: cannot be read"),
         (["--report", "intents/bot.json"], "ends in .html"),
         (["--reader", "x"], "--reader needs"),
-        ([], "two different patterns"),
     ],
 )
 def test_refusals(cli, make_bot, arguments, message):

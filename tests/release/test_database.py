@@ -154,7 +154,8 @@ def test_buttons_on_messenger_and_telegram_still_work(site, held):
         graph.postback("4", menu[-1]["payload"]),
         graph.message("5", "Fines", quick_reply={"payload": quick_reply["payload"]}),
     )
-    server.update(telegram.press("6", key["callback_data"]))
+    # Under a number that the stored database has not seen, or it would be dropped as a repeat.
+    server.update(telegram.press("6", key["callback_data"]) | {"update_id": 10**9})
     assert first_text(site.graph, "1") == WELCOME
     assert first_text(site.graph, "2") == f"{WELCOME}\n\n{HOURS}"
     assert first_text(site.graph, "3") == HOURS

@@ -17,7 +17,7 @@ from faqbot.conversation import Message, State
 from faqbot.encoder import load_encoder
 from faqbot.errors import FaqbotError
 from faqbot.server import live_bot
-from faqbot.server.http import listen
+from faqbot.server.gunicorn_app import listen
 from faqbot.server.live_bot import LiveBot
 from faqbot.settings.answers import DEFAULT_ENCODER
 from tests.fakes import graph, telegram

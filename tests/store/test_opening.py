@@ -10,7 +10,7 @@ from sqlalchemy import event, select
 
 from faqbot.errors import FaqbotError
 from faqbot.store import Store, StoreError, open_store, tables
-from faqbot.store.schema import migrate, version
+from faqbot.store.migrate import migrate, version
 from faqbot.store.store import connect
 from tests.store.test_queue import arrival, sizes
 

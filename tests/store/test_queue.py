@@ -10,8 +10,8 @@ from sqlalchemy import func, select
 from faqbot.conversation import Message, Reply, State
 from faqbot.store import Store, tables
 from faqbot.store.history import DAY, Exchange
+from faqbot.store.queue_records import Answers, Arrival, Notice, Progress, Unanswered
 from faqbot.store.store import connect
-from faqbot.store.work import Answers, Arrival, Notice, Progress, Unanswered
 from tests.server.running import wait_until
 from tests.store.databases import new_database
 

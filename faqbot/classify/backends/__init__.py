@@ -9,9 +9,9 @@ from typing import Protocol
 import numpy as np
 
 from faqbot.classify.examples import Examples
-from faqbot.classify.phrases import Phrase
 from faqbot.errors import FaqbotError, suggestion
 from faqbot.settings import Settings
+from faqbot.text.phrases import Phrase
 
 NAMES = ("hybrid", "svm", "nb", "dnn", "transformer")
 

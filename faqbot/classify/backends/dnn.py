@@ -11,9 +11,9 @@ from faqbot.artifacts.arrays import load_arrays, save_arrays, under, within
 from faqbot.artifacts.extras import quiet_keras
 from faqbot.classify.backends import Backend, Ranker
 from faqbot.classify.examples import Examples
-from faqbot.classify.phrases import Phrase
 from faqbot.classify.tfidf import Vocabulary
 from faqbot.settings import Settings
+from faqbot.text.phrases import Phrase
 
 _MOST_INPUTS = 8192
 _INPUT_SCALE = 4  # brings TF-IDF near the 0 or 1 of a bag of words, which the usual rate suits

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from faqbot.classify.backends import Backend
-from faqbot.classify.backends.linear import load_linear, train_linear
+from faqbot.classify.backends.linear_model import load_linear, train_linear
 from faqbot.classify.examples import Examples
 from faqbot.settings import Settings
 

@@ -9,15 +9,15 @@ from faqbot.artifacts.arrays import load_arrays, save_arrays, unit
 from faqbot.classify.backends import Backend, Ranker
 from faqbot.classify.examples import Examples
 from faqbot.classify.kernel.similarity import encoder_texts
-from faqbot.classify.phrases import Phrase
 from faqbot.encoder import load_encoder
 from faqbot.encoder.tuned import TunedEncoder, save_layers
 from faqbot.errors import FaqbotError
 from faqbot.settings import Settings
+from faqbot.text.phrases import Phrase
 
 
 def train(examples: Examples, settings: Settings, folder: Path) -> None:
-    from faqbot.classify.backends.finetune import FineTuner
+    from faqbot.classify.backends.transformer_train import FineTuner
 
     base = load_encoder(settings.encoder, settings.cache_dir)
     tuner = FineTuner(examples, base, settings)

@@ -14,13 +14,13 @@ import numpy as np
 from faqbot.artifacts.arrays import Arrays, load_arrays, save_arrays, unit, within
 from faqbot.classify.examples import Examples, Label
 from faqbot.classify.kernel.similarity import KernelWeights, encoder_texts, kernel_matrix
-from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
 from faqbot.classify.speller import Speller, words_of
 from faqbot.classify.tfidf import Vocabulary
 from faqbot.encoder import Encoder
 from faqbot.settings import Settings
 from faqbot.text import pack_for
+from faqbot.text.phrases import Phrase
 
 CLOSED = -1.0  # the score of a label that the context does not open
 
@@ -74,7 +74,7 @@ class KernelModel:
         self.languages: list[str] = about["languages"]
         self.members = [np.array(rows, int) for rows in about["members"]]
         self.off_topic = arrays["off_topic"]
-        self._about, self._arrays, self._encoder = about, arrays, encoder
+        self._about, self._arrays, self.encoder = about, arrays, encoder
         protected = frozenset().union(*(pack_for(code).protected for code in self.languages))
         self._speller = encoder and Speller(about["words"], encoder, protected)
         self._vocabulary = Vocabulary(**within("vocabulary", arrays))
@@ -146,9 +146,9 @@ class KernelModel:
 
     def dense(self, phrases: Sequence[Phrase], weighting: KernelWeights) -> np.ndarray:
         """By layer, phrase and width. This is what runs the encoder."""
-        if not self._encoder or not weighting.layers:
+        if not self.encoder or not weighting.layers:
             return np.zeros((0, len(phrases), 0), np.float32)
-        pooled = self._encoder.pooled(encoder_texts(phrases), weighting.layers)
+        pooled = self.encoder.pooled(encoder_texts(phrases), weighting.layers)
         return unit(unit(pooled.swapaxes(0, 1)) - self._arrays["centre"])
 
     def score(self, samples: Sequence[Sample], regressor: Regressor) -> list[KernelScores]:

@@ -29,9 +29,7 @@ def select_weighting(
     """The weighting, the centre of each of its layers, and the examples' vectors in those."""
     choices = weightings(encoder.depth)
     layers = sorted({layer for weighting in choices for layer in weighting.layers})
-    pooled = cached_embeddings(
-        encoder, encoder_texts(examples.phrases), layers, settings.cache_dir, np.float16
-    )
+    pooled = cached_embeddings(encoder, encoder_texts(examples.phrases), layers, settings.cache_dir)
     dense = np.empty((len(layers), len(pooled), encoder.width), np.float32)
     centre = np.empty((len(layers), 1, encoder.width), np.float32)
     for number in range(len(layers)):

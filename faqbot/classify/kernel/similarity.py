@@ -5,17 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from faqbot.artifacts.arrays import unit
-from faqbot.classify.phrases import Phrase
 from faqbot.classify.sparse import Sparse
-from faqbot.text.characters import plain
+from faqbot.text.characters import encoder_text
+from faqbot.text.phrases import Phrase
 
 _SHARPNESS = 2
 _SKETCH_WIDTH = 512
-# Arabic vowel marks and tatweel, and end marks, which authors type and askers do not.
-_DECORATION = regex.compile(r"[\u0640\u064b-\u065f]|(?<![\s.?!؟።])[\s.?!؟።]+$")
 
 
 class KernelWeights(NamedTuple):
@@ -31,13 +28,13 @@ class KernelWeights(NamedTuple):
 
 
 def weightings(depth: int) -> list[KernelWeights]:
-    """From the cheapest, for languages that the encoder barely knows, to the most trusting."""
-    inner, middle, late = (max(1, round(depth * part)) for part in (1 / 3, 1 / 2, 3 / 4))
+    """The choices, from least to most weight on the encoder. The first runs half its layers."""
+    middle, late = (max(1, round(depth * part)) for part in (1 / 2, 2 / 3))
     return [
-        KernelWeights((inner,), (0.35,)),
-        KernelWeights((inner, middle, late, depth), (0.12, 0.13, 0.1, 0.15)),
-        KernelWeights((inner, middle, late, depth), (0.1, 0.15, 0.15, 0.27)),
-        KernelWeights((middle, late, depth), (0.18, 0.22, 0.42)),
+        KernelWeights((middle,), (0.35,)),
+        KernelWeights((middle, late, depth), (0.15, 0.15, 0.22)),
+        KernelWeights((middle, late, depth), (0.13, 0.17, 0.42)),
+        KernelWeights((middle, late, depth), (0.1, 0.1, 0.62)),
     ]
 
 
@@ -63,8 +60,7 @@ class Vectors(NamedTuple):
 
 
 def encoder_texts(phrases: Sequence[Phrase]) -> list[str]:
-    """Not the packs' normal form: the encoder knows words as they are usually spelt."""
-    return [_DECORATION.sub("", plain(phrase.text)) or phrase.key for phrase in phrases]
+    return [encoder_text(phrase.text) or phrase.key for phrase in phrases]
 
 
 def kernel_matrix(

@@ -110,7 +110,7 @@ def _fit_block(
 def _background_on_topic(
     examples: Examples, weighting: KernelWeights, vectors: Vectors, index: Sparse
 ) -> np.ndarray:
-    """To a zoo's bot, "where do penguins sleep" is not off topic."""
+    """The built-in off-topic examples that resemble this bot's patterns, and so are dropped."""
     rows = np.flatnonzero([example.origin == "background" for example in examples.items])
     background = vectors.take(rows)
     lexical = background.lexical.times(index, len(examples.items))

@@ -13,8 +13,8 @@ from faqbot.content.entries import Entry, Source
 from faqbot.content.files import files_under, is_ignored
 from faqbot.content.formats.json_tree import Tree
 from faqbot.content.importers.declared_language import real_language
+from faqbot.content.lenient_json import in_sequence, mapping, objects, text, texts
 from faqbot.content.schema import Finding
-from faqbot.content.shapes import in_sequence, mapping, objects, text, texts
 from faqbot.content.text_files import decode, read_bytes
 from faqbot.errors import FaqbotError
 

@@ -13,7 +13,7 @@ from faqbot.content.fields import flag
 from faqbot.content.files import SHEET_SUFFIXES
 from faqbot.content.formats.rows import Row, read_rows
 from faqbot.content.formats.sheet_reader import COLUMNS
-from faqbot.content.shapes import objects, text
+from faqbot.content.lenient_json import objects, text
 from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 

@@ -9,8 +9,8 @@ from typing import Any
 from faqbot.content.entries import Entry, Source
 from faqbot.content.importers.declared_language import real_language
 from faqbot.content.importers.rasa_project import SUFFIXES, Project, read_project
+from faqbot.content.lenient_json import in_sequence, objects, text, texts
 from faqbot.content.schema import Finding
-from faqbot.content.shapes import in_sequence, objects, text, texts
 from faqbot.errors import FaqbotError
 
 Actions = tuple[str, ...]

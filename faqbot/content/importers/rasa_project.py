@@ -10,7 +10,7 @@ import yaml
 
 from faqbot.content import limits
 from faqbot.content.files import files_under
-from faqbot.content.shapes import mapping, objects, text
+from faqbot.content.lenient_json import mapping, objects, text
 from faqbot.content.text_files import read_text
 from faqbot.errors import FaqbotError
 

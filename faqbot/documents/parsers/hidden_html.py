@@ -8,7 +8,7 @@ from cssselect2 import ElementWrapper
 
 from faqbot.documents.parsers.css import Styles
 from faqbot.documents.parsers.layout import tidy
-from faqbot.documents.passages import QUESTION_MARKS
+from faqbot.text.characters import QUESTION_MARKS
 
 _INHERITED = ("visibility", "font-size")  # an element inside may set these back
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -2,8 +2,8 @@
 
 import regex
 
-from faqbot.documents.passages import QUESTION_MARKS
 from faqbot.documents.schema import Block
+from faqbot.text.characters import QUESTION_MARKS
 
 BULLET = "•"
 MINOR_HEADING = 7

@@ -9,8 +9,8 @@ from markdown_it import MarkdownIt
 from faqbot.content import limits
 from faqbot.content.text_files import read_text
 from faqbot.documents.parsers.html import parse_html
-from faqbot.documents.passages import QUESTION_MARKS
 from faqbot.documents.schema import Document
+from faqbot.text.characters import QUESTION_MARKS
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _TITLE = re.compile(r"^title:(.*)", re.MULTILINE | re.IGNORECASE)

@@ -1,6 +1,7 @@
 // The Edit screen: the list of intents, and the one that is open.
 
 import { el, icon, show } from "/chat/dom.js";
+import LANGUAGES from "/chat/languages.js";
 import { directionOf } from "/chat/text.js";
 import { bot, describe, languages, mayWrite, on, reload, titleOf, write } from "./bot.js";
 import { Draft, freshTag, isConflict, needsTitle, tagOf } from "./draft.js";
@@ -176,7 +177,7 @@ function draw() {
   const { fields, intent } = draft;
   const dir =
     directionOf([...fields.patterns, ...fields.responses].join(" ")) ??
-    (fields.language === "ar" ? "rtl" : "ltr");
+    (LANGUAGES[fields.language]?.direction ?? "ltr");
   const isSheet = Boolean(intent?.file.needs_converting);
   const heading = el(
     "div",

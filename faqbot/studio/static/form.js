@@ -2,11 +2,12 @@
 
 import { el, icon, show } from "/chat/dom.js";
 import { directionOf } from "/chat/text.js";
+import LANGUAGES from "/chat/languages.js";
 import { bot, languages, titleOf } from "./bot.js";
 import { tagOf } from "./draft.js";
 import { PLUS, button, card, checkbox, iconButton, languageName, select } from "./widgets.js";
 
-const PACKS = ["am", "ar", "en", "it"];
+const PACKS = Object.keys(LANGUAGES);
 const LINK = "";
 
 function changed(element) {

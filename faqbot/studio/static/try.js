@@ -5,7 +5,7 @@ import { el, show } from "/chat/dom.js";
 import { isMiss, unhelpfulButton } from "/chat/turns.js";
 import { announce, api, describe, intentFor, titleOf } from "./bot.js";
 import { openIntent } from "./edit.js";
-import { iconButton, languageName, measures, percent, pill, words } from "./widgets.js";
+import { iconButton, languageName, measures, pill, words } from "./widgets.js";
 
 const SHOWN = 3;
 const KINDS = {
@@ -73,9 +73,10 @@ function why(reply) {
     };
     return words(intent ? titleOf(intent) : tag, "button", attributes);
   };
-  const ranked = reply.ranked
-    .slice(0, SHOWN)
-    .map(({ tag, confidence }) => ({ name: name(tag), share: confidence }));
+  const ranked = (explanation?.scores ?? reply.ranked).slice(0, SHOWN).map((one) => ({
+    name: one.tag ? name(one.tag) : words(one.name, "span", { class: "clip", title: one.name }),
+    share: one.confidence,
+  }));
   const nearest = (explanation?.nearest ?? [])
     .slice(0, SHOWN)
     .map(({ pattern, tag, similarity }) => ({
@@ -91,7 +92,7 @@ function why(reply) {
       "div",
       { class: "stack" },
       el("p", {}, reason(reply)),
-      section("Likeliest intents", ranked),
+      section("Likeliest answers", ranked),
       section("Nearest taught questions", nearest),
       explanation?.terms.length > 0 && [
         el("h3", {}, `Read as ${languageName(explanation.language)}`),
@@ -106,19 +107,9 @@ function why(reply) {
   );
 }
 
-function reason({ kind, confidence, caution, explanation, source, ranked, id }) {
-  const [sure, needed] = [percent(confidence), percent(caution)];
-  const kept = id ? " It is in the inbox." : "";
-  if (kind === "document")
-    return `No intent fitted. The bot is ${sure} sure of this sentence from ${source}.`;
-  if (kind === "clarify") return `Several intents fit, and none is a clear winner.${kept}`;
-  if (kind === "fallback" && ranked.length)
-    return `The best intent reached ${sure}, and an answer needs ${needed}.${kept}`;
-  if (kind === "fallback")
-    return `The question is off topic, or has nothing familiar in it.${kept}`;
-  if (kind === "generated") return "No intent or document fitted, so a model wrote this.";
-  if (!explanation) return "You picked this intent.";
-  return confidence === 1
-    ? "The bot was taught this very question."
-    : `The bot is ${sure} sure, and an answer needs ${needed}.`;
+function reason(reply) {
+  const { kind, explanation, id } = reply;
+  if (!explanation) return isMiss(reply) ? "This leads nowhere now." : "You picked this.";
+  const wording = kind === "generated" ? " It is small talk, so a model worded the reply." : "";
+  return explanation.reason + wording + (id && isMiss(reply) ? " It is in the inbox." : "");
 }

@@ -32,6 +32,7 @@ _GREETINGS = {
     "tr": "merhaba, selam, günaydın, iyi günler",
     "zh": "你好, 您好, 早上好, 晚上好, 请问",
 }
+_OPPOSITE_PREFIXES = "un dis de des dé dés ent in im non on не раз"
 _JOINERS = {
     "de": "und",
     "es": "y",
@@ -50,6 +51,7 @@ def generic(code: str) -> Language:
         code,
         names=NAMES.get(code, ""),
         negations=_NEGATIONS.get(code, ""),
+        opposite_prefixes=_OPPOSITE_PREFIXES,
         greetings=_GREETINGS.get(code, ""),
         joiners=_JOINERS.get(code, ""),
         stemmer=lambda settings: snowball(code),

@@ -8,7 +8,7 @@ export function label(name) {
 }
 
 /** Turns the page, and every element marked with a label's name, to `language` if it has labels. */
-export function speak(language) {
+export function setLanguage(language) {
   if (!Object.hasOwn(LABELS, language)) return;
   document.documentElement.lang = language;
   document.documentElement.dir = LABELS[language].direction;

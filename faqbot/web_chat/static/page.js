@@ -2,7 +2,7 @@
 
 import { Chat } from "./chat.js";
 import { el, icon } from "./dom.js";
-import { label, speak } from "./labels.js";
+import { label, setLanguage } from "./labels.js";
 import { Refusal, request } from "./request.js";
 import { isMiss, unhelpfulButton } from "./turns.js";
 
@@ -26,7 +26,7 @@ async function answer(message, said, signal) {
   reply.ratable = Boolean(said) && !isMiss(reply);
   exchanges = [...exchanges, { said, reply }].slice(-KEPT_EXCHANGES);
   remember();
-  speak(reply.language);
+  setLanguage(reply.language);
   return reply;
 }
 
@@ -80,7 +80,7 @@ if (query.has("embedded")) {
   addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && close());
 }
 
-for (const language of ["en", preferred, exchanges.at(-1)?.reply.language]) speak(language);
+for (const language of ["en", preferred, exchanges.at(-1)?.reply.language]) setLanguage(language);
 for (const { said, reply } of exchanges) chat.restore(said, reply);
 if (!exchanges.length) chat.send(WELCOME);
 

@@ -1,1 +1,1 @@
-"""Trains a reader's head, which needs the "finetune" extra, and calibrates any reader."""
+"""Trains a reader's head, which needs the "finetune" extra."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from faqbot.artifacts.cache import digest
 from faqbot.content import load_content
 from faqbot.documents.squad import Article, read_squad
-from faqbot.retrieve.index import Index
+from faqbot.retrieve.passage_index import PassageIndex
 from faqbot.text import detect_language
 
 Corpus = dict[str, list[Article]]
@@ -58,6 +58,8 @@ def read_off_topic(files: Sequence[Path]) -> tuple[list[list[str]], list[list[st
     return [p for n, p in enumerate(intents) if n % 3], intents[::3]
 
 
-def same_language(texts: list[str], index: Index, count: int, rng: random.Random) -> list[str]:
+def same_language(
+    texts: list[str], index: PassageIndex, count: int, rng: random.Random
+) -> list[str]:
     fitting = [text for text in texts if detect_language(text, index.languages)]
     return rng.sample(fitting, min(count, len(fitting)))

@@ -16,8 +16,8 @@ from faqbot.documents.reader.train.corpus import same_language
 from faqbot.documents.reader.train.network import LARGEST_STATE
 from faqbot.documents.squad import Article, SquadQuestion, holds_answer
 from faqbot.encoder import Encoder
-from faqbot.retrieve.indexer import temporary_index
 from faqbot.retrieve.passage import Passage
+from faqbot.retrieve.passage_index import temporary_index
 from faqbot.settings import Settings
 from faqbot.text import pack_for
 
@@ -91,7 +91,7 @@ def _right_examples(
 
 
 @dataclass(frozen=True)
-class Source:
+class LayerStatistics:
     """The encoder's layers that the head reads, and the mean and deviation of their states."""
 
     encoder: Encoder
@@ -100,11 +100,11 @@ class Source:
     deviation: np.ndarray
 
 
-def measure_source(encoder: Encoder, sample: list[Example], settings: Settings) -> Source:
+def measure_layers(encoder: Encoder, sample: list[Example], settings: Settings) -> LayerStatistics:
     layers = sorted({math.ceil(encoder.depth * quarter / 4) for quarter in range(1, 5)})
     inputs = [_features(example, encoder, settings).input for example in sample]
     states = np.concatenate([side_by_side(one) for one in encoder.states(inputs, layers)])
-    return Source(encoder, layers, states.mean(axis=0), states.std(axis=0) + 1e-3)
+    return LayerStatistics(encoder, layers, states.mean(axis=0), states.std(axis=0) + 1e-3)
 
 
 @dataclass(frozen=True)
@@ -115,16 +115,20 @@ class Encoded:
     cosines: np.ndarray
 
 
-def encode(examples: list[Example], source: Source, settings: Settings) -> list[Encoded]:
+def encode(
+    examples: list[Example], statistics: LayerStatistics, settings: Settings
+) -> list[Encoded]:
     if not examples:
         return []
-    all_features = [_features(example, source.encoder, settings) for example in examples]
+    all_features = [_features(example, statistics.encoder, settings) for example in examples]
     inputs = [features.input for features in all_features]
-    key = digest(source.encoder.fingerprint, source.mean.tolist(), inputs)
-    write = partial(_write, all_features, source)
+    key = digest(statistics.encoder.fingerprint, statistics.mean.tolist(), inputs)
+    write = partial(_write, all_features, statistics)
     folder = built(settings.cache_dir / "reader-training" / key, write)
     cuts = np.cumsum([len(one.ids) for one in inputs])[:-1]
-    states = np.asarray(np.memmap(folder / "states", np.int8, "r")).reshape(-1, len(source.mean))
+    states = np.asarray(np.memmap(folder / "states", np.int8, "r")).reshape(
+        -1, len(statistics.mean)
+    )
     parts = np.split(states, cuts), np.split(np.load(folder / "cosines.npy"), cuts)
     return list(map(Encoded, examples, all_features, *parts))
 
@@ -134,12 +138,12 @@ def _features(example: Example, encoder: Encoder, settings: Settings) -> Feature
     return features_of(example.question, example.passage, encoder, pack)
 
 
-def _write(all_features: list[Features], source: Source, folder: Path) -> None:
+def _write(all_features: list[Features], statistics: LayerStatistics, folder: Path) -> None:
     cosines = []
     with (folder / "states").open("wb") as file:
         for features in track(all_features, "Encoding", transient=True):
-            states = source.encoder.states([features.input], source.layers)[0]
+            states = statistics.encoder.states([features.input], statistics.layers)[0]
             cosines.append(best_cosines(features, states))
-            steps = (side_by_side(states) - source.mean) / (source.deviation * STATE_STEP)
+            steps = (side_by_side(states) - statistics.mean) / (statistics.deviation * STATE_STEP)
             file.write(np.rint(steps.clip(-127, 127)).astype(np.int8).tobytes())
     np.save(folder / "cosines.npy", np.concatenate(cosines))

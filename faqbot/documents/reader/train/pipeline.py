@@ -1,27 +1,18 @@
 """What `faqbot train-reader` does, from SQuAD-format files to a reader's folder."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from faqbot.documents.reader.readers import (
-    CALIBRATION,
-    HEAD_FORMAT,
-    HEAD_GRAPH,
-    HEAD_MANIFEST,
-    SHIPPED,
-    HeadReader,
-)
-from faqbot.documents.reader.train.calibration import calibrate
+from faqbot.documents.reader.readers import HEAD_FORMAT, HEAD_GRAPH, HEAD_MANIFEST
 from faqbot.documents.reader.train.corpus import Data
 from faqbot.documents.reader.train.examples import (
     Encoded,
-    Source,
+    LayerStatistics,
     encode,
     make_examples,
-    measure_source,
+    measure_layers,
 )
 from faqbot.documents.reader.train.loop import fit_network, mean_f1, new_network
 from faqbot.documents.reader.train.network import Network, export
@@ -34,7 +25,7 @@ _SAMPLE_FILES, _SAMPLE_EXAMPLES = 3, 70
 
 def encode_data(
     data: Data, settings: Settings
-) -> tuple[Source, list[Encoded], dict[str, list[Encoded]]]:
+) -> tuple[LayerStatistics, list[Encoded], dict[str, list[Encoded]]]:
     """The examples to learn from, and the held-out ones of each file."""
     chat = [pattern for patterns in data.intents_learnt for pattern in patterns]
     parts = [make_examples(name, some, chat, settings) for name, some in data.learnt.items()]
@@ -42,13 +33,15 @@ def encode_data(
     sample = [example for part in largest for example in part[:_SAMPLE_EXAMPLES]]
     if not sample:
         raise FaqbotError("one article in seven is held out, which leaves none. Add articles.")
-    source = measure_source(load_encoder(settings.encoder, settings.cache_dir), sample, settings)
+    statistics = measure_layers(
+        load_encoder(settings.encoder, settings.cache_dir), sample, settings
+    )
     held = {
-        name: encode(make_examples(name, articles, [], settings), source, settings)
+        name: encode(make_examples(name, articles, [], settings), statistics, settings)
         for name, articles in data.held.items()
         if articles
     }
-    return source, [one for part in parts for one in encode(part, source, settings)], held
+    return statistics, [one for part in parts for one in encode(part, statistics, settings)], held
 
 
 def train_reader(
@@ -61,7 +54,7 @@ def train_reader(
     except OSError as error:
         raise FaqbotError(f"cannot be written ({error.strerror}). Name another.", out) from None
     with scratch as name:
-        source, learnt, held = encode_data(data, settings)
+        statistics, learnt, held = encode_data(data, settings)
         network = new_network(learnt[0])
 
         def report(epoch: int, loss: float) -> None:
@@ -70,22 +63,19 @@ def train_reader(
 
         fit_network(network, learnt, epochs, report)
         folder = Path(name)
-        save_head(network, source, settings.encoder, folder)
-        say("Calibrating")
-        shutil.copyfile(SHIPPED / CALIBRATION, folder / CALIBRATION)
-        reader = HeadReader(folder, settings)
-        fitted = calibrate(reader, data, settings)
-        fitted.write(folder / CALIBRATION)
+        save_head(network, statistics, settings.encoder, folder)
         for file in folder.iterdir():
             file.replace(out / file.name)
 
 
-def save_head(network: Network, source: Source, encoder_name: str, folder: Path) -> None:
+def save_head(
+    network: Network, statistics: LayerStatistics, encoder_name: str, folder: Path
+) -> None:
     manifest = {
         "format": HEAD_FORMAT,
         "encoder": encoder_name,
-        "checkpoint": source.encoder.checkpoint,
-        "layers": source.layers,
+        "checkpoint": statistics.encoder.checkpoint,
+        "layers": statistics.layers,
     }
-    (folder / HEAD_GRAPH).write_bytes(export(network, source.mean, source.deviation))
+    (folder / HEAD_GRAPH).write_bytes(export(network, statistics.mean, statistics.deviation))
     (folder / HEAD_MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")

@@ -58,6 +58,13 @@ LANGUAGE = Language(
     # على is missing on purpose: once folded, it is also the name علي.
     stop_words="في إلى عن و أو أن هو هي هذا هذه ذلك تلك التي الذي اللي قد لقد يا ب ل ال",
     negations=_also_with("و ف", "لا لم لن ليس ليست لست ما غير بدون دون بلا عدم مش مو مب مافي مفيش"),
+    affirmations="نعم أجل بالتأكيد طبعا",
+    negated_verb=r"و?ما?(\w{3,})ش",
+    # ما is also "what", except before a verb, and غير is also "change".
+    false_negations=r"\b[وف]?ما\b(?! (?:[يب]\w{3,}|(?!ال)\w+(?:ني|نا|تش)|\w{3,4}ت|وصل|في|عندي)\b)"
+    r"|\bما (?:زال|زلت|يزال)\w*|\b[وف]?غير\b",
+    asking_negations=r"\b(?:استطيع|استطع|اقدر|بقدر|يمكنني|قادر|قدرت|اعرف|عارف|اتمكن|اجد|اتذكر|لماذا|ليش|ليه)",
+    opposite_particles="قبل/بعد فوق/تحت",
     question_words=_also_with(
         "و ف",
         """

@@ -82,7 +82,13 @@ LANGUAGE = Language(
         a an the am is are was were be been being do does did of to and or that this these those it
         its please just
         """,
-    negations="no not never nor neither none nothing nobody without nope",
+    negations="no non not never nor neither none nothing nobody without nope",
+    affirmations="yes yeah sure absolutely",
+    false_negations=r"\bor not\b",
+    asking_negations=r"\b(?:can|could|why)\b.* not\b|\bnot (?:able|sure|know|understand|remember)\b"
+    r"|^(?:do|does|did|is|are|was|were|will|would|has|have) not (?:you|i|we|it|there|they|the)\b",
+    opposite_prefixes="un dis de non in im",
+    opposite_particles="on/off in/out up/down to/from before/after within/after over/under",
     question_words="what when where which who whom whose why how",
     number_words="""
         zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -95,6 +101,7 @@ LANGUAGE = Language(
         must i me my we our us you your about out up any some there hello hi thanks
         """,
     linking_words="""
+        ever longer yet even really still
         in on at for from with by into as if may will would shall has had s d ll m ve t
         """,
     stemmer=lambda settings: snowball("en"),

@@ -61,6 +61,12 @@ LANGUAGE = Language(
     joiners="e ed inoltre",
     stop_words="il lo la i gli le l di d del dello della dei degli delle dell e ed",
     negations="non no né mai senza niente nulla nessun nessuno nessuna neanche nemmeno neppure più",
+    affirmations="sì certo certamente",
+    false_negations=r"\bpiu\b",
+    asking_negations=r"\bnon (?:\w\w )?(?:riesc\w|poss\w|puo|so|trovo|capisco|ricordo)\b"
+    r"|\bperche\b",
+    opposite_prefixes="s dis de in",
+    opposite_particles="prima/dopo entro/dopo sopra/sotto",
     question_words="""
         che chi cosa come dove quando perché qual quale quali quanto quanta quanti quante
         """,
