@@ -7,7 +7,6 @@ opening, under a code of their own. Times are CPU times.
 """
 
 import argparse
-import csv
 import json
 import random
 import resource
@@ -20,13 +19,9 @@ from pathlib import Path
 import psutil
 
 from faqbot import Bot
+from training.sources import read_rows
 
 OPENING = 120
-
-
-def rows_of(file: Path) -> list[dict[str, str]]:
-    with file.open(encoding="utf-8", newline="") as rows:
-        return list(csv.DictReader(rows))
 
 
 def grown(entries: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
@@ -78,8 +73,8 @@ def main() -> None:
     parser.add_argument("questions", type=Path)
     parser.add_argument("--entries", type=int, nargs="*", default=[2000, 20_000])
     arguments = parser.parse_args()
-    entries = [(row["question"], row["answer"]) for row in rows_of(arguments.faq)]
-    questions = [row["text"] for row in rows_of(arguments.questions)]
+    entries = [(row["question"], row["answer"]) for row in read_rows(arguments.faq)]
+    questions = [row["text"] for row in read_rows(arguments.questions)]
     for size in [len(entries), *arguments.entries]:
         figures = measure(grown(entries, size), questions)
         print(", ".join(f"{name}: {value:.1f}" for name, value in figures.items()), flush=True)

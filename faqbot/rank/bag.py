@@ -3,14 +3,10 @@
 from collections.abc import Iterable
 
 from faqbot.retrieve.term_weights import is_key_word
-from faqbot.retrieve.words import Word, words_of
+from faqbot.retrieve.words import Word
 from faqbot.text import Pack
 
 _SAME_WORD = 0.6  # the share of n-grams that allows for a typo or another ending
-
-
-def content_words(text: str, pack: Pack) -> list[Word]:
-    return list({word.terms: word for word in words_of(text, pack).words if word.terms}.values())
 
 
 def key_words(words: Iterable[Word], pack: Pack) -> list[Word]:

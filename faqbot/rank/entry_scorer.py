@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from faqbot.classify import Label
-from faqbot.rank.bag import content_words, key_words
+from faqbot.rank.bag import key_words
 from faqbot.rank.candidates import Candidate
 from faqbot.rank.features import Aligner, Alignment, entry_features
 from faqbot.retrieve.confidence import Features, log_odds, model_name
 from faqbot.retrieve.entry_index import EntryHit, EntryIndex
 from faqbot.retrieve.lexical import lexical_query
+from faqbot.retrieve.words import content_words
 from faqbot.settings import Settings
 from faqbot.text.phrases import Parser
 
@@ -68,7 +69,8 @@ class EntryScorer:
         query = lexical_query(meant, self.index.languages, self._settings)
         hits = self.index.search(query, vector, _SHORTLIST, list(odds)[:2])
         alignments = list(map(Aligner(text, self._parser, self.index.lexical), hits.best))
-        length = len(self._parser.pack("und").terms(self._parser.pack("und").tokens(text)))
+        generic = self._parser.pack("und")
+        length = len(generic.terms(generic.tokens(text)))
         features = entry_features(hits, alignments, odds, passage_cover, length)
 
         def nearer_off_topic(hit: EntryHit) -> str:

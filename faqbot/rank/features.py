@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from faqbot.rank.bag import Bag, content_words, key_words
+from faqbot.rank.bag import Bag, key_words
 from faqbot.rank.lookalikes import Substitution, subject_of, substitution
 from faqbot.retrieve.confidence import Features
 from faqbot.retrieve.entry_index import EntryHit, EntryHits
 from faqbot.retrieve.lexical import LexicalField
 from faqbot.retrieve.term_weights import is_key_word, weight_of
-from faqbot.retrieve.words import Word
+from faqbot.retrieve.words import Word, content_words
 from faqbot.text import Pack
 from faqbot.text.phrases import Parser
 
@@ -65,23 +65,21 @@ class Aligner:
         left_out = _rarest_missing(theirs, theirs_met, their_weights, pack)
         frame = 2 * len({*tokens} & {*their_tokens}) / max(len({*tokens}) + len({*their_tokens}), 1)
         subject = subject_of(entry.questions, pack)
-        unknown = [word for word in key_words(words, pack) if not in_entry.holds(word)]
+        keys = key_words(words, pack)
+        known = [word for word in keys if in_entry.holds(word)]
+        unknown = [word for word in keys if word not in known]
         unasked = [word for word in key_words(theirs, pack) if not ours.holds(word)]
         if len(entry.questions) > 1:
             unasked = list(filter(Bag(subject).holds, unasked))
         return Alignment(
-            _share(met, weights),
-            _share(theirs_met, their_weights),
-            min(missing, left_out) * frame,
-            not all(map(ours.holds, subject)),
-            substitution(tokens, unknown, their_tokens, unasked),
-            bool(unknown) and len(key_words(words, pack)) - len(unknown) == 1,
-            bool(key_words(words, pack)) and not unknown,
-            [
-                w.plain
-                for w in key_words(words, pack)
-                if in_entry.holds(w) and not in_questions.holds(w)
-            ],
+            cover=_share(met, weights),
+            question_cover=_share(theirs_met, their_weights),
+            swap=min(missing, left_out) * frame,
+            lacks_subject=not all(map(ours.holds, subject)),
+            substitution=substitution(tokens, unknown, their_tokens, unasked),
+            lone_word=len(known) == 1 and bool(unknown),
+            has_every_word=bool(known) and not unknown,
+            only_in_answer=[word.plain for word in known if not in_questions.holds(word)],
         )
 
     def _read(

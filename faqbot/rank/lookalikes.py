@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from faqbot.rank.bag import Bag, content_words, key_words
-from faqbot.retrieve.words import Word
+from faqbot.rank.bag import Bag, key_words
+from faqbot.retrieve.words import Word, content_words
 from faqbot.text import Pack
 from faqbot.text.negation import Clause, clauses
 

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -101,7 +101,7 @@ class CandidateRanker:
         if _is_yes_or_no(query.text, pack):
             expected = [one for one in candidates if self._expects_yes_or_no(one, pack)]
             return Shortlist(query, expected, False, ranking.language)
-        embed = partial(self.vector, query)
+        embed = cache(partial(self.vector, query))
         unread = self.qa.retrieve(query.text, embed) if self.qa else []
         is_follow_up = bool(ranking.predictions and ranking.predictions[0].label.contexts)
         if self.entries and not is_follow_up:

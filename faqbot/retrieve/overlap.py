@@ -7,7 +7,14 @@ import numpy as np
 from faqbot.retrieve.lexical import LexicalField
 from faqbot.retrieve.passage import Passage
 from faqbot.retrieve.term_weights import weight_of
-from faqbot.retrieve.words import LOOSE_MATCH, Word, by_sentence, word_similarity, words_of
+from faqbot.retrieve.words import (
+    LOOSE_MATCH,
+    Word,
+    by_sentence,
+    content_words,
+    word_similarity,
+    words_of,
+)
 from faqbot.text import Pack
 
 _ROW = re.compile(r"[^:\n]{1,60}: .+")
@@ -19,7 +26,7 @@ class QueryWords:
 
     def __init__(self, question: str, language: str, pack: Pack, field: LexicalField | None = None):
         self.question, self.pack = question, pack
-        self.words = self._content_words(pack.standardised(question))
+        self.words = content_words(pack.standardised(question), pack)
         self._weights = np.array([weight_of(word.plain, pack) for word in self.words])
         terms = [word.terms[0] for word in self.words]
         self.idf = self._weights * (field.idf(terms, language) if field else 1)
@@ -29,10 +36,7 @@ class QueryWords:
 
     def met_in(self, text: str) -> np.ndarray:
         """From 0 to 1, how well `text` meets each word."""
-        return _met(self.words, self._content_words(text))
-
-    def _content_words(self, text: str) -> list[Word]:
-        return list({w.terms: w for w in words_of(text, self.pack).words if w.terms}.values())
+        return _met(self.words, content_words(text, self.pack))
 
 
 class Match(QueryWords):

@@ -33,6 +33,10 @@ def words_of(text: str, pack: Pack) -> Words:
     return Words([m.span() for m in found], [words[m[0][:_LONGEST_WORD]] for m in found])
 
 
+def content_words(text: str, pack: Pack) -> list[Word]:
+    return list({word.terms: word for word in words_of(text, pack).words if word.terms}.values())
+
+
 def content_tokens(tokens: list[str], pack: Pack) -> list[str]:
     """Without stop words and question words: "when" has a high IDF, yet names no topic."""
     return [t for t in tokens if t not in pack.stop_words and t not in pack.question_words]
